@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
@@ -45,7 +47,7 @@ def test_any_depth_matches_a_whole_unpadded_pass(tmp_path, kind):
 def test_later_layers_never_run(tiny_model):
     model = Model.fetch(tiny_model)
     encoder, calls = Encoder(model, "cpu"), []
-    encoder._layers[1].register_forward_pre_hook(lambda *_: calls.append(1))
+    encoder._taps.layers[1].register_forward_pre_hook(lambda *_: calls.append(1))
     tokens = Tokenizer(model)(TEXTS)
     list(encoder.run(tokens, [0], 1))
     assert not calls
@@ -123,3 +125,19 @@ def test_missing_weights_are_refused(tmp_path):
     config.write_text(config.read_text().replace('"num_hidden_layers": 2', '"num_hidden_layers": 3'))
     with pytest.raises(InputError, match="lacks weights"):
         Encoder(Model.fetch(folder))
+
+
+def test_callers_in_several_threads_get_their_own_answers(tiny_model):
+    model = Model.fetch(tiny_model)
+    tokenizer, encoder = Tokenizer(model), Encoder(model, "cpu", threads=3)
+    jobs = [(tokenizer([f"{'the city ' * (n % 20)}{job}" for n in range(300)]), job % 3) for job in range(6)]
+
+    def run(job):
+        tokens, state = job
+        return dict(unpad(encoder.run(tokens, [state], 1), tokens))
+
+    with ThreadPoolExecutor(6) as pool:
+        for (tokens, state), found in zip(jobs, list(pool.map(run, jobs)), strict=True):
+            for text, expected in run((tokens, state)).items():
+                np.testing.assert_allclose(found[text].states[state], expected.states[state], atol=1e-5)
+                np.testing.assert_allclose(found[text].attention, expected.attention, atol=1e-5)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lmgeom.arrays import real_array
 from lmgeom.errors import InputError
 
 LARGEST = 1e300  # leaves room for sums and distances in float64
@@ -10,12 +11,7 @@ LARGEST = 1e300  # leaves room for sums and distances in float64
 
 def as_matrix(values: ArrayLike, name: str) -> np.ndarray:
     """`values` as a 2-D array of real numbers. A memory map is not read."""
-    try:
-        matrix = np.asarray(values)
-    except ValueError as error:
-        raise InputError(f"{name} must have rows of one length.") from error
-    if matrix.dtype.kind not in "biuf":
-        raise InputError(f"{name} must hold real numbers, not {matrix.dtype}.")
+    matrix = real_array(values, name)
     if matrix.ndim != 2 or matrix.shape[1] == 0:
         raise InputError(f"{name} must have shape (rows, dimensions), not {matrix.shape}.")
     return matrix

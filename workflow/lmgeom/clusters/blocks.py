@@ -8,17 +8,8 @@ import torch
 from numpy.typing import ArrayLike
 
 from lmgeom.clusters.arrays import LARGEST, as_matrix, require_finite
-from lmgeom.errors import InputError
 
 Rows: TypeAlias = np.ndarray | torch.Tensor
-
-
-def choose_device(name: str) -> torch.device:
-    gpus = [f"cuda:{number}" for number in range(torch.cuda.device_count())]
-    choices = ["auto", "cpu", "cuda", *gpus] if gpus and torch.cuda.is_available() else ["auto", "cpu"]
-    if str(name) not in choices:
-        raise InputError(f"device is {name!r}, but this machine offers {', '.join(choices)}.")
-    return torch.device(("cuda" if "cuda" in choices else "cpu") if name == "auto" else name)
 
 
 def rows_at_once(width: int, device: torch.device) -> int:

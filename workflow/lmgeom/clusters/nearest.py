@@ -7,10 +7,11 @@ import torch
 from numpy.typing import ArrayLike
 
 from lmgeom.clusters.arrays import as_codes
-from lmgeom.clusters.blocks import as_rows, choose_device, for_each_block, rows_at_once, to_tensor
+from lmgeom.clusters.blocks import as_rows, for_each_block, rows_at_once, to_tensor
 from lmgeom.clusters.distances import cosine, directions, euclidean
 from lmgeom.clusters.screens import precisions
 from lmgeom.clusters.shortlist import Shortlister, first_copies
+from lmgeom.devices import choose_device
 from lmgeom.errors import InputError
 
 FEW_CENTROIDS = 256  # below this, most vectors have a clear winner in floating point

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lmgeom.arrays import ranges
 from lmgeom.encode.spans import Inputs
 from lmgeom.files import StrPath, atomic, read_json, write_json
 
@@ -25,21 +26,16 @@ def pool(
     lengths = inputs.tokens.lengths
     for batch in encoder.run(inputs.tokens, layers, shard=shard, shards=shards):
         counts = bounds[batch.texts + 1] - bounds[batch.texts]
-        spans = order[_ranges(bounds[batch.texts], counts)]
+        spans = order[ranges(bounds[batch.texts], counts)]
         rows = np.repeat(np.arange(len(counts)), counts) * lengths[batch.texts].max()
         sizes = inputs.last[spans] - inputs.first[spans]
-        subwords = torch.from_numpy(_ranges(rows + inputs.first[spans], sizes)).to(encoder.device)
+        subwords = torch.from_numpy(ranges(rows + inputs.first[spans], sizes)).to(encoder.device)
         offsets = torch.from_numpy(np.cumsum(sizes) - sizes).to(encoder.device)
         means = {
             layer: torch.nn.functional.embedding_bag(subwords, states.flatten(0, 1).float(), offsets)
             for layer, states in batch.states.items()
         }
         yield spans, {layer: vectors.cpu().numpy() for layer, vectors in means.items()}
-
-
-def _ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """`start:start + size` for each pair, end to end."""
-    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
 
 
 def write_pooled(batches: Iterator[tuple[np.ndarray, dict[int, np.ndarray]]], folder: StrPath) -> None:

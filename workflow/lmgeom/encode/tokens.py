@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lmgeom.arrays import bounds_of, ranges
 from lmgeom.encode.model import Model
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath, atomic
@@ -36,9 +37,8 @@ class Tokens:
 
     def take(self, texts: np.ndarray) -> "Tokens":
         lengths = self.lengths[texts]
-        bounds = np.append(0, np.cumsum(lengths))
-        places = np.arange(bounds[-1]) + np.repeat(self.bounds[texts] - bounds[:-1], lengths)
-        return Tokens(self.ids[places], self.spans[places], self.words[places], bounds)
+        places = ranges(self.bounds[texts], lengths)
+        return Tokens(self.ids[places], self.spans[places], self.words[places], bounds_of(lengths))
 
     def save(self, folder: StrPath) -> None:
         with atomic(folder) as draft:

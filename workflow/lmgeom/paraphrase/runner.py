@@ -41,7 +41,7 @@ class Runner:
         from lmgeom.encode.forward import Encoder
 
         assert self.model is not None
-        return Encoder(self.model, self._device, self.precision)
+        return Encoder(self.model, self._device, self.precision, self._threads)
 
     def prepare(self, recipe: Recipe, pairs: pd.DataFrame, place: str) -> Sentences:
         """Everything short of encoding, so that bad input is refused before the slow part."""

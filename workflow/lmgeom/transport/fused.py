@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lmgeom.arrays import real_array
 from lmgeom.errors import InputError
 from lmgeom.transport.frank_wolfe import sweep
 from lmgeom.transport.simplex import MAX_POINTS
@@ -83,12 +84,7 @@ def fused_gw(
 
 
 def _numbers(values: ArrayLike, name: str) -> np.ndarray:
-    try:
-        array = np.asarray(values)
-    except ValueError as error:
-        raise InputError(f"{name} must be a rectangular array: {error}") from error
-    if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must hold real numbers, not {array.dtype}")
+    array = real_array(values, name)
     if array.size and not -_LARGEST < float(array.min()) <= float(array.max()) < _LARGEST:
         raise InputError(f"{name} holds NaN, infinity or a value beyond {_LARGEST}")
     return array

@@ -1,0 +1,86 @@
+"""Reading hidden states and attention off a forward pass, which stops once it has given what was asked."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import torch
+
+from lmgeom.encode.model import Model
+from lmgeom.errors import InputError
+
+
+class _Enough(Exception):
+    """Leaves the forward pass before the layers that nobody asked for."""
+
+
+@dataclass
+class _Pass:
+    wanted_states: set[int]
+    depth: int
+    attention_shape: tuple[int, ...]
+    states: dict[int, torch.Tensor] = field(default_factory=dict)
+    attention: list[torch.Tensor] = field(default_factory=list)
+
+    def stop_if_done(self) -> None:
+        if len(self.states) == len(self.wanted_states) and len(self.attention) == self.depth:
+            raise _Enough
+
+
+class Taps:
+    """Hooks on a network. Several threads may read through them at once."""
+
+    def __init__(self, network: torch.nn.Module, model: Model) -> None:
+        self._network, self._model, self._thread = network, model, threading.local()
+        lists = (m for m in network.modules() if isinstance(m, torch.nn.ModuleList))
+        # Empty for a model that has no list of layers, such as ALBERT, which repeats one.
+        self.layers = next((list(layers) for layers in lists if len(layers) == model.layers), [])
+        for state, layer in enumerate(self.layers):
+            layer.register_forward_pre_hook(partial(_keep_state, self._thread, state), with_kwargs=True)
+        for module in network.modules():
+            if type(module).__name__.endswith("Attention"):
+                module.register_forward_hook(partial(_keep_attention, self._thread))
+
+    def read(
+        self, ids: torch.Tensor, mask: torch.Tensor, states: Sequence[int], depth: int
+    ) -> tuple[dict[int, torch.Tensor], list[torch.Tensor]]:
+        """The given hidden states, and the attention of the first `depth` layers."""
+        texts, length = ids.shape
+        found = self._thread.current = _Pass(set(states), depth, (texts, self._model.heads, length, length))
+        try:
+            with suppress(_Enough):
+                outputs = self._network(
+                    input_ids=ids,
+                    attention_mask=mask,
+                    output_attentions=depth > 0,
+                    output_hidden_states=not self.layers,
+                )
+                for state in set(states) - set(found.states):
+                    last = state == self._model.layers
+                    found.states[state] = outputs.last_hidden_state if last else outputs.hidden_states[state]
+        finally:
+            del self._thread.current
+        if len(found.attention) < depth:
+            raise InputError(f"model {self._model.name!r} does not give out its attention")
+        return found.states, found.attention
+
+
+def _keep_state(thread: threading.local, state: int, _: Any, args: tuple, kwargs: dict) -> None:
+    found = thread.current
+    if state in found.wanted_states:
+        found.states[state] = args[0] if args else kwargs["hidden_states"]
+        found.stop_if_done()
+
+
+def _keep_attention(thread: threading.local, _: Any, __: Any, outputs: Any) -> None:
+    found = thread.current
+    if len(found.attention) == found.depth:
+        return
+    squares = [out for out in outputs if getattr(out, "shape", None) == found.attention_shape]
+    # An outer attention module hands on the tensor that its inner one has just made.
+    if squares and not any(squares[-1] is kept for kept in found.attention):
+        found.attention.append(squares[-1])
+        found.stop_if_done()
