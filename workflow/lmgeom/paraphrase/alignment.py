@@ -8,7 +8,7 @@ import pandas as pd
 from lmgeom.errors import InputError
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.sentences import Sentences
-from lmgeom.transport.anchored import disagreement
+from lmgeom.paraphrase.terms import Group
 
 
 class Alignment(NamedTuple):
@@ -34,14 +34,12 @@ def align(recipe: Recipe, sentences: Sentences, a: int, b: int) -> Alignment:
     scored = recipe.distances(terms.over(pair), pair).iloc[0]
     if scored["reason"]:
         raise InputError(f"this pair has no distance: {scored['reason']}")
-    first, second = pair[0].tolist()
-    plan, costs, matched = terms.anchors(first, second)
-    close = costs < measure.threshold if recipe.heads else np.ones(len(costs), bool)
-    structure = np.zeros(len(costs))
-    if recipe.heads:
-        entries = disagreement(terms.attention(first), terms.attention(second), matched, by_entry=True).mean(
-            axis=0
-        )
+    group = Group(terms.space, pair)
+    plan = terms.space.match(group.points, group.pairs)
+    close = plan.costs < measure.threshold if recipe.heads else np.ones(len(plan.costs), bool)
+    structure = np.zeros(len(close))
+    if recipe.heads and close.any():
+        entries = terms.structure(group, plan, by_cell=True).mean(axis=1).reshape(close.sum(), -1)
         structure[close] = (entries.sum(axis=0) + entries.sum(axis=1)) / 2
     ends = dict(zip("ab" if a <= b else "ba", (plan.rows, plan.columns), strict=True))
     links = pd.DataFrame(
@@ -49,7 +47,7 @@ def align(recipe: Recipe, sentences: Sentences, a: int, b: int) -> Alignment:
             "a": ends["a"],
             "b": ends["b"],
             "mass": plan.mass,
-            "cost": costs,
+            "cost": plan.costs,
             "matched": close,
             "structure": structure,
         }

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lmgeom.paraphrase.terms import PairTerms, Terms
+from lmgeom.paraphrase.terms import Group, PairTerms, Terms
 from lmgeom.transport.reference import reference_fused_gw
 
 AGREEMENT = 1e-6
@@ -23,7 +23,8 @@ def audit(solver: PairTerms, swept: Terms, size: int, seed: int) -> pd.DataFrame
     random, rows = np.random.default_rng(seed), []
     for pair in random.choice(eligible, size) if len(eligible) else ():
         head, alpha = random.integers(values.shape[1:])
-        problem = solver.problem(*sentences.pairs[pair])
+        group = Group(solver.space, sentences.pairs[[pair]])
+        problem = solver.problem(group, *group.pairs[0])
         cost, a, b = problem["cost"], problem["structure_a"][head], problem["structure_b"][head]
         p, q = (
             problem.get(name, np.full(n, 1 / n)) for name, n in (("weights_a", len(a)), ("weights_b", len(b)))

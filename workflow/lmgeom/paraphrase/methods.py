@@ -49,6 +49,10 @@ class Measure:
         return self.kind != "edit" and not self.static
 
     @property
+    def uses_points(self) -> bool:
+        return self.kind not in ("edit", "gromov")
+
+    @property
     def uses_attention(self) -> bool:
         return self.kind in ("fused", "balanced", "gromov", "anchored")
 

@@ -1,30 +1,28 @@
-"""A sentence as weighted points, and the costs and plan between two: shared by every method."""
+"""Sentences as weighted points, and the costs and plans between them: shared by every method."""
 
 import unicodedata
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from lmgeom.arrays import bounds_of, ranges
 from lmgeom.encode.tokens import SPECIAL
 from lmgeom.errors import InputError
 from lmgeom.paraphrase.methods import Measure
 from lmgeom.paraphrase.sentences import Sentences
 from lmgeom.paraphrase.statistics import Statistics
-from lmgeom.transport.bags import bag_distances
-from lmgeom.transport.costs import lay_out_vectors, squared_distances
-from lmgeom.transport.simplex import MAX_POINTS, Plan, optimal_plan
-
-
-class Unscorable(Exception):
-    """A sentence has nothing to measure. The message is the reason that its pairs are given."""
+from lmgeom.transport.bags import Bags, Plans, bag_distances, bag_plans
+from lmgeom.transport.costs import lay_out_vectors, pairwise_costs
+from lmgeom.transport.simplex import MAX_POINTS
 
 
 class Points(NamedTuple):
-    text: int
-    vectors: np.ndarray  # one for every token, skipped ones too
-    weights: np.ndarray  # sum to 1; zero for a skipped token
-    context: np.ndarray | None
+    """Some sentences, each a bag with a point for every token. A skipped token has no weight."""
+
+    bags: Bags
+    context: np.ndarray  # a second table like that of `bags`, or an empty one
+    reasons: np.ndarray  # why a sentence has nothing to measure, or ""
 
 
 class Space:
@@ -32,77 +30,72 @@ class Space:
 
     def __init__(self, measure: Measure, sentences: Sentences, statistics: Statistics) -> None:
         self.measure, self.sentences, self._statistics = measure, sentences, statistics
-        self._unit = measure.unit or measure.cost == "cosine"
+        self._unit, self._cosine = measure.unit or measure.cost == "cosine", measure.cost == "cosine"
         model = sentences.model
         self._states = [model.hidden_state(state) for state in measure.states] if model else []
-        self._unreadable = set(sentences.unreadable) if measure.uses_model else set()
         self._token_weights = cache(self._weigh_tokens)
 
-    def check(self, text: int) -> None:
-        if not self.sentences.texts[text]:
-            raise Unscorable("empty sentence")
-        if text in self._unreadable:
-            raise Unscorable("no known word")
+    def reasons(self, texts: np.ndarray) -> np.ndarray:
+        """Why each of these texts cannot even be turned into points, or ""."""
+        empty = [not self.sentences.texts[text] for text in texts.tolist()]
+        unreadable = np.isin(texts, self.sentences.unreadable) & self.measure.uses_model
+        return np.where(empty, "empty sentence", np.where(unreadable, "no known word", ""))
 
-    def points(self, text: int) -> Points:
-        context = None
+    def points(self, texts: np.ndarray) -> Points:
+        context = np.empty((0, 0))
         if self.measure.static:
-            table, rows, weights = self._static(text)
+            (table, norms), (rows, weights, sizes) = self._static_table, self._static_rows(texts)
         else:
-            states = self.sentences.encodings[text].states
-            table, weights = states[self._states[0]], self._token_weights(text)
-            rows = np.arange(len(table))
+            states = [self.sentences.encodings[text].states for text in texts.tolist()]
+            vectors = [state[self._states[0]] for state in states]
             if self._statistics.whitening and self.measure.whiten:
-                table = self._statistics.whitening(table)
+                vectors = list(map(self._statistics.whitening, vectors))
+            table, norms = self._lay_out(np.concatenate(vectors))
+            rows, sizes = np.arange(len(table)), np.array(list(map(len, vectors)))
+            weights = np.concatenate(list(map(self._token_weights, texts.tolist())))
             if self.measure.context is not None:
-                context = lay_out_vectors(states[self._states[1]], rows, self._unit)[0]
-        vectors, norms = lay_out_vectors(table, rows, self._unit)
+                context = self._lay_out(np.concatenate([state[self._states[1]] for state in states]))[0]
         if self.measure.weights == "norm":
-            weights = weights * norms
-        total = weights.sum()
-        if total == 0:
-            raise Unscorable("only removed words" if len(weights) else "no known word")
-        return Points(text, vectors, weights / total, context)
+            weights = weights * norms[rows]
+        totals = np.bincount(np.repeat(np.arange(len(texts)), sizes), weights, len(texts))
+        weights = weights / np.repeat(np.where(totals > 0, totals, 1), sizes)
+        reasons = np.where(totals > 0, "", np.where(sizes > 0, "only removed words", "no known word"))
+        return Points(Bags(table, rows, weights, bounds_of(sizes)), context, reasons)
 
-    def cost(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        squares = squared_distances(x, np.arange(len(x)), y, np.arange(len(y)))
-        return squares / 2 if self.measure.cost == "cosine" else np.sqrt(squares)
+    def cost(self, bags: Bags, a: int, b: int) -> np.ndarray:
+        return pairwise_costs(bags.table, bags.rows[bags.of(a)], bags.rows[bags.of(b)], self._cosine)
 
-    def match(self, x: Points, y: Points) -> tuple[Plan, np.ndarray]:
-        """The optimal plan between two sentences' words, and the cost of each of its entries."""
-        cost = self.cost(x.vectors, y.vectors)
-        guide = cost if x.context is None or y.context is None else cost + self.cost(x.context, y.context)
-        plan = Plan(*optimal_plan(guide, x.weights, y.weights))
-        return plan, cost[plan.rows, plan.columns]
+    def match(self, points: Points, pairs: np.ndarray) -> Plans:
+        """The optimal plan between the words of each pair, which numbers two of `points`' sentences."""
+        return Plans(*bag_plans(*points.bags, points.context, pairs, self._cosine))
 
-    def static_transport(self, pairs: np.ndarray) -> np.ndarray:
-        """The cost of `match` for many pairs at once; NaN for those that `points` would not accept."""
-        static = self.sentences.static
-        assert static is not None
-        table, norms = lay_out_vectors(static.matrix, np.arange(len(static.matrix)), self._unit)
-        weights = static.counts * norms[static.rows] if self.measure.weights == "norm" else static.counts
-        sizes = np.diff(static.bounds)
-        owners = np.repeat(np.arange(len(sizes)), sizes)
-        totals = np.bincount(owners, weights, len(sizes))
-        usable = ((totals > 0) & (sizes <= MAX_POINTS))[pairs].all(axis=1)
-        weights = weights / np.where(totals > 0, totals, 1)[owners]
-        distances = np.full(len(pairs), np.nan)
-        cosine = self.measure.cost == "cosine"
-        distances[usable] = bag_distances(table, static.rows, weights, static.bounds, pairs[usable], cosine)
-        return distances
+    def transport(self, points: Points, pairs: np.ndarray) -> np.ndarray:
+        """The total cost of each plan of `match`."""
+        if self.measure.static:
+            return bag_distances(*points.bags, pairs, self._cosine)
+        return self.match(points, pairs).totals()
 
     def is_word(self, text: int) -> np.ndarray:
         assert self.sentences.tokens is not None
         return self.sentences.tokens.words[self.sentences.tokens.of(text)] != SPECIAL
 
-    def _static(self, text: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _lay_out(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return lay_out_vectors(vectors, self._unit)
+
+    @cached_property
+    def _static_table(self) -> tuple[np.ndarray, np.ndarray]:
+        assert self.sentences.static is not None
+        return self._lay_out(self.sentences.static.matrix)
+
+    def _static_rows(self, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         static = self.sentences.static
         assert static is not None
-        part = slice(static.bounds[text], static.bounds[text + 1])
-        if part.stop - part.start > MAX_POINTS:
-            start = self.sentences.texts[text][:40]
+        sizes = static.bounds[texts + 1] - static.bounds[texts]
+        if sizes.max() > MAX_POINTS:
+            start = self.sentences.texts[texts[sizes.argmax()]][:40]
             raise InputError(f"the text that starts {start!r} has over {MAX_POINTS} distinct words; split it")
-        return static.matrix, static.rows[part], static.counts[part]
+        places = ranges(static.bounds[texts], sizes)
+        return static.rows[places], static.counts[places], sizes
 
     def _weigh_tokens(self, text: int) -> np.ndarray:
         tokens, skip, frequencies = self.sentences.tokens, self.measure.skip, self._statistics.frequencies

@@ -1,25 +1,45 @@
 """What each measure computes for a pair, and the loop that runs it over many."""
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from tqdm import tqdm
 
-from lmgeom.paraphrase.points import Space, Unscorable
+from lmgeom.paraphrase.points import Points, Space
+from lmgeom.threads import available_threads, map_in_threads
 from lmgeom.transport.anchored import disagreement
+from lmgeom.transport.bags import Plans
 from lmgeom.transport.fused import fused_gw
-from lmgeom.transport.simplex import Plan
 
 # One array entry per pair, under the keys that apply:
 #   word (pairs,), structure (pairs, heads), fused (pairs, heads, alphas): NaN where there is a reason
 #   reason (pairs,): why the pair has no score, or ""
 #   capped (pairs,): how many of its solves ran out of steps
 Terms = dict[str, np.ndarray]
-_PAIRS_A_TASK = 32
+_VALUES_A_TASK = 2**21  # about what a core's share of the cache holds
+
+
+class Group:
+    """The sentences of a few pairs. `pairs` holds their positions in `texts` and in `points`."""
+
+    def __init__(self, space: Space, pairs: np.ndarray) -> None:
+        self._space = space
+        self.texts, self.pairs = np.unique(pairs, return_inverse=True)
+
+    @cached_property
+    def points(self) -> Points:
+        return self._space.points(self.texts)
+
+
+def _pair_by_pair(one: Callable[[Any, Group, int, int], dict]) -> Callable[[Any, Group], dict]:
+    def many(self: "PairTerms", group: Group) -> dict:
+        found = [one(self, group, a, b) for a, b in group.pairs.tolist()]
+        return {name: [terms[name] for terms in found] for name in found[0]}
+
+    return many
 
 
 class PairTerms:
@@ -27,62 +47,70 @@ class PairTerms:
 
     def __init__(self, space: Space, heads: Sequence[int] = (), alphas: Sequence[float] = ()) -> None:
         self.space, self.heads, self.alphas = space, list(heads), list(alphas)
-        self._compute: Callable[[int, int], dict] = getattr(self, f"_{space.measure.kind}")
+        self._compute: Callable[[Group], dict] = getattr(self, f"_{space.measure.kind}")
         in_order = self.heads == list(range(len(self.heads)))
         self._chosen = slice(len(self.heads)) if in_order else self.heads  # a slice copies nothing
 
     def over(self, pairs: np.ndarray, threads: int | None = None) -> Terms:
-        terms, waiting = self._blank(len(pairs)), np.arange(len(pairs))
-        if self.space.measure.static and self.space.measure.kind == "transport":
-            terms["word"] = self.space.static_transport(pairs)
-            waiting = waiting[np.isnan(terms["word"])]  # for their reasons
+        terms, measure = self._blank(len(pairs)), self.space.measure
 
-        def fill(first: int) -> int:
-            task = waiting[first : first + _PAIRS_A_TASK]
-            for place, (a, b) in zip(task.tolist(), pairs[task].tolist(), strict=True):
-                try:
-                    self.space.check(a)
-                    self.space.check(b)
-                    for name, value in self._compute(a, b).items():
-                        terms[name][place] = value
-                except Unscorable as reason:
-                    terms["reason"][place] = str(reason)
+        def without_reason(places: np.ndarray, reasons: np.ndarray) -> np.ndarray:
+            terms["reason"][places] = found = np.where(reasons[:, 0] != "", reasons[:, 0], reasons[:, 1])
+            return found == ""
+
+        def fill(task: np.ndarray) -> int:
+            group, places = Group(self.space, pairs[task]), task
+            if measure.uses_points:
+                usable = without_reason(task, group.points.reasons[group.pairs])
+                group.pairs, places = group.pairs[usable], task[usable]
+            if len(places):
+                for name, values in self._compute(group).items():
+                    terms[name][places] = values
             return len(task)
 
-        # Light measures spend their time in the interpreter, where threads only get in each other's way.
-        workers = (threads or available_threads()) if len(self.heads) * max(1, len(self.alphas)) > 16 else 1
-        progress = tqdm(total=len(waiting), desc=self.space.measure.kind, unit="pair", delay=2, leave=False)
-        with progress, ThreadPoolExecutor(workers) as pool:
-            for done in pool.map(fill, range(0, len(waiting), _PAIRS_A_TASK)):
+        everything, places = Group(self.space, pairs), np.arange(len(pairs))
+        places = places[without_reason(places, self.space.reasons(everything.texts)[everything.pairs])]
+        tasks = np.split(places, self._task_starts(pairs[places])) if len(places) else []
+        with tqdm(total=len(places), desc=measure.kind, unit="pair", delay=2, leave=False) as progress:
+            for done in map_in_threads(fill, tasks, threads or available_threads()):
                 progress.update(done)
         return terms
 
     def attention(self, text: int) -> Any:
         return self.space.sentences.encodings[text].attention[self._chosen]
 
-    def problem(self, a: int, b: int) -> dict:
+    def problem(self, group: Group, a: int, b: int) -> dict:
         """The arrays that `fused_gw` gets for a pair."""
-        first, second = self.attention(a), self.attention(b)
+        first, second = map(self.attention, group.texts[[a, b]].tolist())
         if self.space.measure.kind == "gromov":
             cost = np.zeros((first.shape[1], second.shape[1]))
             return {"cost": cost, "structure_a": first, "structure_b": second}
-        x, y = self.space.points(a), self.space.points(b)
-        cost = self.space.cost(x.vectors, y.vectors)
+        bags = group.points.bags
+        cost = self.space.cost(bags, a, b)
         if self.space.measure.kind == "balanced":
             first, second = _balance(cost, first.astype(np.float64), second.astype(np.float64))
         return {
             "cost": cost,
             "structure_a": first,
             "structure_b": second,
-            "weights_a": x.weights,
-            "weights_b": y.weights,
+            "weights_a": bags.weights[bags.of(a)],
+            "weights_b": bags.weights[bags.of(b)],
         }
 
-    def anchors(self, a: int, b: int) -> tuple[Plan, np.ndarray, Plan]:
-        """The word-matching plan, its entries' costs, and its well-matched part."""
-        plan, costs = self.space.match(self.space.points(a), self.space.points(b))
-        close = costs < self.space.measure.threshold
-        return plan, costs, Plan(plan.rows[close], plan.columns[close], plan.mass[close])
+    def structure(self, group: Group, plans: Plans, by_cell: bool = False) -> np.ndarray:
+        attention = list(map(self.attention, group.texts.tolist()))
+        return disagreement(attention, group.pairs, plans, self.space.measure.threshold, by_cell)
+
+    def _task_starts(self, pairs: np.ndarray) -> np.ndarray:
+        """Tasks are long enough to run mostly in compiled code, where threads do not hold each other up."""
+        sentences, measure = self.space.sentences, self.space.measure
+        values = np.full(len(pairs), _VALUES_A_TASK // 512)
+        if measure.uses_model:
+            assert sentences.tokens is not None and sentences.model is not None
+            lengths = sentences.tokens.lengths[pairs]
+            width = len(measure.states) * sentences.model.width
+            values = (lengths * (width + lengths * len(self.heads))).sum(axis=1)
+        return 1 + np.flatnonzero(np.diff(np.cumsum(values) // _VALUES_A_TASK))
 
     def _blank(self, size: int) -> Terms:
         shapes = {"word": (), "structure": (len(self.heads),), "fused": (len(self.heads), len(self.alphas))}
@@ -98,49 +126,52 @@ class PairTerms:
         }
         return terms | {"reason": np.full(size, "", "U18"), "capped": np.zeros(size, np.int32)}
 
-    def _edit(self, a: int, b: int) -> dict:
+    @_pair_by_pair
+    def _edit(self, group: Group, a: int, b: int) -> dict:
         """Word insertions, deletions and substitutions, over the longer length."""
-        texts = self.space.sentences.texts
-        return {"word": Levenshtein.normalized_distance(texts[a].lower().split(), texts[b].lower().split())}
+        first, second = (self.space.sentences.texts[group.texts[side]].lower().split() for side in (a, b))
+        return {"word": Levenshtein.normalized_distance(first, second)}
 
-    def _cosine(self, a: int, b: int) -> dict:
+    @_pair_by_pair
+    def _cosine(self, group: Group, a: int, b: int) -> dict:
         """One minus the cosine of the mean vectors."""
-        means = [x.weights @ x.vectors for x in map(self.space.points, (a, b))]
+        bags = group.points.bags
+        means = [bags.weights[part] @ bags.table[bags.rows[part]] for part in map(bags.of, (a, b))]
         first, second = (mean / (np.linalg.norm(mean) or 1) for mean in means)
         return {"word": np.sum((first - second) ** 2) / 2}
 
-    def _bertscore(self, a: int, b: int) -> dict:
+    @_pair_by_pair
+    def _bertscore(self, group: Group, a: int, b: int) -> dict:
         """One minus the F1 of greedy matching (Zhang et al. 2020); special tokens can only be matched to."""
-        x, y = self.space.points(a), self.space.points(b)
-        similarity = 1 - self.space.cost(x.vectors, y.vectors)
-        precision = np.average(similarity.max(axis=1), weights=x.weights * self.space.is_word(a))
-        recall = np.average(similarity.max(axis=0), weights=y.weights * self.space.is_word(b))
+        bags = group.points.bags
+        similarity = 1 - self.space.cost(bags, a, b)
+        p, q = (bags.weights[bags.of(side)] * self.space.is_word(group.texts[side]) for side in (a, b))
+        precision = np.average(similarity.max(axis=1), weights=p)
+        recall = np.average(similarity.max(axis=0), weights=q)
         positive = precision > 0 and recall > 0
         return {"word": 1 - 2 * precision * recall / (precision + recall) if positive else 1.0}
 
-    def _transport(self, a: int, b: int) -> dict:
+    def _transport(self, group: Group) -> dict:
         """WMD (Kusner et al. 2015) or WRD (Yokoi et al. 2020), by the measure's cost and weights."""
-        plan, costs = self.space.match(self.space.points(a), self.space.points(b))
-        return {"word": plan.mass @ costs}
+        return {"word": self.space.transport(group.points, group.pairs)}
 
-    def _fused(self, a: int, b: int) -> dict:
+    @_pair_by_pair
+    def _fused(self, group: Group, a: int, b: int) -> dict:
         """Equation 5: one plan for words and structure."""
-        solved = fused_gw(**self.problem(a, b), alphas=self.alphas, loss=self.space.measure.loss)
+        solved = fused_gw(**self.problem(group, a, b), alphas=self.alphas, loss=self.space.measure.loss)
         return {"fused": solved.distance, "capped": np.count_nonzero(~solved.converged)}
 
     _balanced = _fused
 
-    def _gromov(self, a: int, b: int) -> dict:
+    @_pair_by_pair
+    def _gromov(self, group: Group, a: int, b: int) -> dict:
         """The second term of equation 6, which knows nothing of word vectors or α."""
-        solved = fused_gw(**self.problem(a, b), alphas=1, loss=self.space.measure.loss)
+        solved = fused_gw(**self.problem(group, a, b), alphas=1, loss=self.space.measure.loss)
         return {"structure": solved.distance[:, 0], "capped": np.count_nonzero(~solved.converged)}
 
-    def _anchored(self, a: int, b: int) -> dict:
-        plan, costs, matched = self.anchors(a, b)
-        return {
-            "word": plan.mass @ costs,
-            "structure": disagreement(self.attention(a), self.attention(b), matched),
-        }
+    def _anchored(self, group: Group) -> dict:
+        plans = self.space.match(group.points, group.pairs)
+        return {"word": plans.totals(), "structure": self.structure(group, plans)}
 
 
 def _balance(cost: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -162,11 +193,3 @@ def merge(parts: Sequence[Terms]) -> Terms:
 
 def concatenate(parts: Sequence[Terms]) -> Terms:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-
-
-def available_threads() -> int:
-    """What a scheduler has granted, or else every core that this process may use."""
-    granted = os.environ.get("OMP_NUM_THREADS", "")
-    if granted.isdecimal() and int(granted):
-        return int(granted)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

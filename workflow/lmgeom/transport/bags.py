@@ -1,10 +1,69 @@
 """Many transport problems between bags of rows of one table, without returning to Python."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from lmgeom.transport.costs import squared_distances
+from lmgeom.transport.costs import pairwise_costs
 from lmgeom.transport.jit import compiled
 from lmgeom.transport.simplex import optimal_plan
+
+
+class Bags(NamedTuple):
+    """Bag `i` is the ascending `rows[bounds[i]:bounds[i + 1]]`, whose `weights` sum to 1."""
+
+    table: np.ndarray  # from `lay_out_vectors`
+    rows: np.ndarray
+    weights: np.ndarray
+    bounds: np.ndarray
+
+    def of(self, bag: int) -> slice:
+        return slice(self.bounds[bag], self.bounds[bag + 1])
+
+
+class Plans(NamedTuple):
+    """The non-zero entries of many plans, end to end. Plan `i` owns `bounds[i]:bounds[i + 1]`."""
+
+    rows: np.ndarray  # positions in the first bag
+    columns: np.ndarray
+    mass: np.ndarray
+    costs: np.ndarray
+    bounds: np.ndarray
+
+    def totals(self) -> np.ndarray:
+        return np.add.reduceat(self.mass * self.costs, self.bounds[:-1])
+
+
+@compiled
+def bag_plans(
+    table: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    bounds: np.ndarray,
+    context: np.ndarray,
+    pairs: np.ndarray,
+    cosine: bool,
+) -> tuple[np.ndarray, ...]:
+    """The fields of `Plans`, from those of `Bags`.
+
+    Unless `context` is empty, the costs between its rows guide the plans too, but are not returned.
+    """
+    room = 0
+    for bag in pairs.flat:
+        room += bounds[bag + 1] - bounds[bag]
+    firsts, seconds = np.empty(room, np.intp), np.empty(room, np.intp)
+    masses, costs, ends, entry = np.empty(room), np.empty(room), np.zeros(len(pairs) + 1, np.intp), 0
+    for place in range(len(pairs)):
+        a, b = pairs[place, 0], pairs[place, 1]
+        x, y = slice(bounds[a], bounds[a + 1]), slice(bounds[b], bounds[b + 1])
+        guide = cost = pairwise_costs(table, rows[x], rows[y], cosine)
+        if len(context):
+            guide = cost + pairwise_costs(context, rows[x], rows[y], cosine)
+        for i, j, mass in zip(*optimal_plan(guide, weights[x], weights[y])):  # noqa: B905
+            firsts[entry], seconds[entry], masses[entry], costs[entry] = i, j, mass, cost[i, j]
+            entry += 1
+        ends[place + 1] = entry
+    return firsts[:entry], seconds[:entry], masses[:entry], costs[:entry], ends
 
 
 @compiled
@@ -16,10 +75,7 @@ def bag_distances(
     pairs: np.ndarray,
     cosine: bool,
 ) -> np.ndarray:
-    """Bag `i` is the ascending `rows[bounds[i]:bounds[i + 1]]`, whose `weights` sum to 1.
-
-    `table` comes from `lay_out_vectors`. The cost is Euclidean, or half its square if `cosine`.
-    """
+    """The total costs alone, which is quicker for bags that share rows."""
     distances = np.zeros(len(pairs))
     for place, (a, b) in enumerate(pairs):
         x, p = rows[bounds[a] : bounds[a + 1]], weights[bounds[a] : bounds[a + 1]].copy()
@@ -33,8 +89,7 @@ def bag_distances(
                     p[i], q[j] = max(0.0, p[i] - q[j]), max(0.0, q[j] - p[i])
         moved = min(p.sum(), q.sum())
         if moved > 0:
-            squares = squared_distances(table, x[p > 0], table, y[q > 0])
-            cost = squares / 2 if cosine else np.sqrt(squares)
+            cost = pairwise_costs(table, x[p > 0], y[q > 0], cosine)
             for i, j, mass in zip(*optimal_plan(cost, p[p > 0] / p.sum(), q[q > 0] / q.sum())):  # noqa: B905
                 distances[place] += moved * mass * cost[i, j]
     return distances
