@@ -1,18 +1,36 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
 from scipy.spatial.distance import cdist
 from sklearn.metrics import pairwise_distances_argmin
 
-from lmgeom.clusters import screens
+from lmgeom.clusters import nearest, screens
 from lmgeom.clusters.blocks import for_each_block
 from lmgeom.clusters.nearest import CentroidIndex, nearest_centroid
 from lmgeom.errors import InputError
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
-# Vectors, centroids and dimensions that take the unscreened, few-centroid, float and 8-bit routes.
 shapes = pytest.mark.parametrize("shape", [(9, 5, 3), (900, 13, 21), (500, 301, 5), (301, 333, 70)], ids=str)
+
+
+@pytest.fixture(
+    params=["cpu", "cpu, 8-bit first", "cpu, with a GPU's screens", pytest.param("cuda", marks=needs_cuda)]
+)
+def device(request, monkeypatch):
+    """Small inputs take the routes of large ones, so that each can be checked against brute force."""
+    ladders = {
+        "cpu, 8-bit first": [torch.int8, torch.float32, torch.float64],
+        "cpu, with a GPU's screens": [torch.int8, torch.float64],
+    }
+    if request.param in ladders:
+        if not screens._has_fast_int8(torch.device("cpu")):
+            pytest.skip("8-bit products may saturate on this processor")
+        monkeypatch.setattr(nearest, "precisions", lambda *_: ladders[request.param])
+    if "GPU" in request.param:
+        monkeypatch.setattr(nearest, "run_off", lambda *arguments: arguments[3:5])
+    return request.param.partition(",")[0]
 
 
 def normal(shape, seed=0):
@@ -73,21 +91,18 @@ HARD_FOR_EUCLID = {
 }
 
 
-@devices
 @shapes
 @pytest.mark.parametrize("case", HARD | HARD_FOR_EUCLID)
 def test_euclidean_matches_brute_force(case, shape, device):
     check(*(HARD | HARD_FOR_EUCLID)[case](*normal(shape)), device)
 
 
-@devices
 @shapes
 @pytest.mark.parametrize("case", HARD)
 def test_cosine_matches_brute_force(case, shape, device):
     check(*HARD[case](*normal(shape)), device, "cosine")
 
 
-@devices
 @shapes
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
 @pytest.mark.parametrize("scale", [2.0**-900, 2.0**900])
@@ -99,14 +114,12 @@ def test_scales_whose_squares_leave_float64(scale, metric, shape, device):
     np.testing.assert_allclose(distance / (1 if metric == "cosine" else scale), table.min(axis=1))
 
 
-@devices
 def test_parallel_centroids_tie_under_cosine(device):
     x, c = normal((300, 1, 70))
     multiples = np.arange(3, 400)[:, None] * (c * 50).round()
     assert not nearest_centroid(x, multiples, metric="cosine", device=device).any()
 
 
-@devices
 @pytest.mark.parametrize("n", [1, 50_000])
 def test_excluding_the_only_centroid(n, device):
     found, distance = CentroidIndex(np.ones((1, 3)), device=device).nearest(np.ones((n, 3)), [0] * n)
@@ -114,20 +127,51 @@ def test_excluding_the_only_centroid(n, device):
     assert set(distance) == {np.inf}
 
 
-@devices
-@pytest.mark.parametrize("precision", [torch.int8, torch.float32, torch.float64], ids=str)
+@pytest.mark.parametrize("precision", [torch.int8, torch.float64], ids=str)
 def test_the_bound_holds_when_every_rounding_pulls_the_same_way(precision, device):
     rng = np.random.default_rng(0)
     signs = rng.choice([-1, 1], size=(64, 128))
     x = signs * (rng.integers(100, 102, signs.shape) + 0.499)
     x[:, 0] = 127
     screen = screens.Screen(torch.tensor(x, device=device), precision)
-    table, a, b = (part.cpu().numpy() for part in screen.scores(torch.tensor(x, device=device)))
-    exact = x.astype(np.longdouble) @ x.T - np.square(x, dtype=np.longdouble).sum(axis=1) / 2
-    assert (np.abs(table.astype(float) - b - exact) <= a[:, None] + b).all()
+    table, unit, a, b = (part.cpu().numpy() for part in screen.products(torch.tensor(x, device=device)))
+    exact = x.astype(np.longdouble) @ x.T
+    assert (np.abs(table[:, 0] * unit.astype(float) - exact) <= a[:, None] + b).all()
 
 
-@devices
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("dimensions", [2, 3000])
+def test_gaps_around_the_round_off_of_float32(dimensions, metric, device):
+    """Positive entries make every rounding error of a long sum count."""
+    rng = np.random.default_rng(0)
+    c = np.abs(rng.normal(size=(20, dimensions))) * rng.choice([-1, 1], (20, 1))
+    c /= np.linalg.norm(c, axis=1, keepdims=True)
+    first = rng.integers(20, size=600)
+    second = (table_of(c, c) + 9 * np.eye(20)).argmin(axis=1)[first]
+    lean = rng.choice([-1, 1], (600, 1)) * 10 ** rng.uniform(-9, -4, (600, 1))
+    x = (0.5 + lean) * c[first] + (0.5 - lean) * c[second]
+    found = nearest_centroid(x, c, metric=metric, device=device)
+    np.testing.assert_array_equal(found, table_of(x, c).argmin(axis=1))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_shapes_that_leave_partial_panels_and_tiles(seed):
+    n, k, d = np.exp(np.random.default_rng(seed).uniform([0, 1, 1], [6.5, 7, 7])).astype(int)
+    check(*normal((n, k, d), seed), "cpu", ["euclidean", "cosine"][seed % 2])
+
+
+@pytest.mark.parametrize("threads", [1, 3, 20])
+def test_a_large_job_on_any_number_of_threads(threads):
+    x, c = (part.astype("f4") for part in normal((8200, 2050, 256)))
+    usual = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        np.testing.assert_array_equal(nearest_centroid(x, c, device="cpu"), pairwise_distances_argmin(x, c))
+        assert ThreadPoolExecutor().submit(torch.get_num_threads).result() == threads
+    finally:
+        torch.set_num_threads(usual)
+
+
 @shapes
 def test_global_precision_settings_change_nothing(shape, device):
     before = torch.get_float32_matmul_precision()
@@ -140,12 +184,6 @@ def test_global_precision_settings_change_nothing(shape, device):
         torch.set_float32_matmul_precision(before)
 
 
-def test_a_cpu_without_fast_int8(monkeypatch):
-    monkeypatch.setattr(screens, "_has_fast_int8", lambda device: False)
-    check(*midpoints(*normal((301, 333, 70))), "cpu")
-
-
-@devices
 @pytest.mark.parametrize("dtype", ["f2", "f4"])
 def test_read_only_memory_map_of_several_blocks(dtype, device, tmp_path):
     x, c = normal((3000, 300, 768))
@@ -181,7 +219,7 @@ def test_blocks_shrink_until_they_fit(room):
     arguments = visit, np.arange(100)[:, None], torch.device("cpu"), 1000
     if room:
         for_each_block(*arguments)
-        assert seen == list(range(100))
+        assert sorted(seen) == list(range(100))
     else:
         with pytest.raises(torch.OutOfMemoryError):
             for_each_block(*arguments)
@@ -207,6 +245,8 @@ def test_cuda_recovers_from_running_out_of_memory():
         ([[0, 0], [0, np.nan]], [[0, 0]], {}, r"vectors\[1\]"),
         ([[0, 0]], [[0, 0], [-np.inf, 0]], {}, r"centroids\[1\]"),
         ([[1e308]], [[0]], {}, r"vectors\[0\]"),
+        ([[1, 1]], [[1, 0], [np.nan, 0]], {"metric": "cosine"}, r"centroids\[1\]"),
+        (np.empty((0, 1)), [[np.nan]], {}, r"centroids\[0\]"),
         ([[0, 0]], np.empty((0, 2)), {}, "centroids is empty"),
         ([[0, 0]], [[0, 0, 0]], {}, "vectors has 2 dimensions but centroids has 3"),
         ([0, 0], [[0, 0]], {}, "vectors must have shape"),
@@ -221,7 +261,6 @@ def test_bad_input_is_named(vectors, centroids, options, message):
         nearest_centroid(vectors, centroids, **options)
 
 
-@devices
 def test_nan_in_a_late_block_is_named_by_its_row(device):
     vectors = np.zeros((3000, 768), "f2")
     vectors[2900, 5] = np.nan

@@ -8,13 +8,14 @@ import torch
 from numpy.typing import ArrayLike
 
 from lmgeom.clusters.arrays import LARGEST, as_matrix, require_finite
+from lmgeom.devices import map_on
 
 Rows: TypeAlias = np.ndarray | torch.Tensor
 
 
 def rows_at_once(width: int, device: torch.device) -> int:
     """How many float64 rows of this width stay in a CPU's cache, or keep a GPU busy."""
-    return max(1, (2**26 if device.type == "cuda" else 2**18) // width)
+    return max(1, (2**25 if device.type == "cuda" else 2**18) // width)
 
 
 def as_rows(values: ArrayLike, name: str) -> Rows:
@@ -38,28 +39,38 @@ def _staged(block: Rows, device: torch.device) -> torch.Tensor:
     return block
 
 
-def to_tensor(block: Rows, device: torch.device, name: str, first_row: int = 0) -> torch.Tensor:
-    """Checked values in float32 if that holds them exactly, else float64. May share `block`'s memory."""
+def to_tensor(block: Rows, device: torch.device) -> torch.Tensor:
+    """The values in float32 if that holds them exactly, else float64. May share `block`'s memory."""
     tensor = _staged(block, device).to(device, non_blocking=device.type == "cuda").contiguous()
-    tensor = tensor if tensor.dtype == torch.float64 else tensor.float()
+    return tensor if tensor.dtype == torch.float64 else tensor.float()
+
+
+def require_finite_tensor(tensor: torch.Tensor, name: str, first_row: int = 0) -> None:
     if not all(abs(extreme.item()) <= LARGEST for extreme in tensor.aminmax()):
         require_finite(tensor.cpu().numpy(), name, first_row)
-    return tensor
 
 
 def for_each_block(
     visit: Callable[[slice, torch.Tensor], None], vectors: Rows, device: torch.device, step: int
 ) -> None:
-    """Call `visit(rows, block)` on `step` rows at a time, halving that whenever the GPU's memory runs out."""
-    start = 0
-    while start < len(vectors):
-        step = min(step, len(vectors) - start)
-        rows = slice(start, start + step)
-        try:
-            visit(rows, to_tensor(vectors[rows], device, "vectors", start))
-        except torch.OutOfMemoryError:
-            if step == 1:
-                raise
-            step //= 2
-        else:
-            start = rows.stop
+    """Call `visit(rows, block)` on `step` rows at a time, in any order and from several threads.
+
+    The step is halved whenever the GPU's memory runs out.
+    """
+    fits = step
+
+    def visit_in_parts(start: int) -> None:
+        nonlocal fits
+        stop = min(start + step, len(vectors))
+        while start < stop:
+            rows = slice(start, min(start + fits, stop))
+            try:
+                visit(rows, to_tensor(vectors[rows], device))
+            except torch.OutOfMemoryError:
+                fits = (rows.stop - start) // 2
+                if not fits:
+                    raise
+            else:
+                start = rows.stop
+
+    list(map_on(device, visit_in_parts, range(0, len(vectors), step)))

@@ -15,23 +15,40 @@ By Cauchy-Schwarz that adds at most |e| |c| + |x'| |f|.
 Each product of lengths is split between a and b by p q ≤ (p²/k + k q²)/2, which holds for any k > 0.
 """
 
+from typing import NamedTuple
+
 import torch
 from torch.nn.functional import pad
 
 GROUP = 64  # centroids are first dropped in groups, on the group's best score
 TYPICAL_RESIDUAL = 0.01  # of 8-bit rounding, relative to a row's length; affects tightness only
+_LEAST_FOR_INT8 = {"cpu": (8192, 2048, 256), "cuda": (256, 256, 64)}  # vectors, centroids, dimensions
+
+
+class Survivors(NamedTuple):
+    """What a screen leaves of each row."""
+
+    winner: torch.Tensor  # the row's only survivor, or -1
+    row: torch.Tensor  # with `column`: the survivors of rows that have several
+    column: torch.Tensor
+    crowded: torch.Tensor  # rows with so many that a finer screen costs less than measuring them
+
+
+def most_survivors(n_centroids: int) -> int:
+    return 4 + n_centroids // 64
 
 
 def precisions(n_vectors: int, n_centroids: int, dimensions: int, device: torch.device) -> list[torch.dtype]:
-    """The screens that are both safe and worth their set-up, cheapest first."""
-    on_cpu = device.type == "cpu"
-    ladder = []
-    if n_vectors >= 256 and n_centroids >= 256 and 64 <= dimensions <= 2**16 and _has_fast_int8(device):
-        ladder.append(torch.int8)
-    # Global settings and environment variables can turn float32 products into TF32 or bfloat16 ones.
-    if on_cpu and torch.backends.mkldnn.matmul.fp32_precision in ("none", "ieee"):
-        ladder.append(torch.float32)
-    return [*ladder, torch.float64]
+    """The screens that are both safe and worth their set-up, cheapest first. Float32 is `sieve`."""
+    if dimensions > 2**16:
+        return [torch.float64]
+    # CUDA has no float32 rung: global settings can turn its products into TF32 ones.
+    finer = [torch.float32, torch.float64] if device.type == "cpu" else [torch.float64]
+    least = _LEAST_FOR_INT8[device.type]
+    large = all(
+        size >= enough for size, enough in zip((n_vectors, n_centroids, dimensions), least, strict=True)
+    )
+    return [torch.int8, *finer] if large and _has_fast_int8(device) else finer
 
 
 def _has_fast_int8(device: torch.device) -> bool:
@@ -45,21 +62,18 @@ def _round_up(count: int, multiple: int) -> int:
     return -(-count // multiple) * multiple
 
 
-def _quantize(rows: torch.Tensor, height: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """Rows as int8, padded to a shape that CUDA accepts, with each row's step and residual length."""
-    step = (rows.abs().amax(dim=1, keepdim=True) / 127).clamp_(min=2.0**-100)
-    levels = (rows / step).round_()
-    integers = pad(levels.to(torch.int8), (0, -rows.shape[1] % 16, 0, height - len(rows)))
-    return integers, step, levels.mul_(step).sub_(rows).norm(dim=1)
-
-
-def _bar(table: torch.Tensor, barred: torch.Tensor) -> None:
-    cells = torch.arange(len(table), device=table.device), barred
-    table[cells] = table[cells].where(barred < 0, -torch.inf)
+def _quantize(rows: torch.Tensor, group: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    """Rows as int8, padded to a shape that CUDA accepts; the step of each `group` of rows; the residuals."""
+    largest = pad(torch.maximum(rows.amax(dim=1), -rows.amin(dim=1)), (0, -len(rows) % group))
+    step = (largest.view(-1, group).amax(dim=1) / 127).clamp_(min=2.0**-100)
+    row_step = step[:, None].expand(-1, group).reshape(-1, 1)[: len(rows)]
+    levels = (rows / row_step).round_()
+    integers = pad(levels.to(torch.int8), (0, -rows.shape[1] % 16, 0, -len(rows) % GROUP))
+    return integers, step, levels.mul_(row_step).sub_(rows).norm(dim=1)
 
 
 class Screen:
-    """Centred centroids, held in one precision."""
+    """Centred centroids, held in int8 or float64. It is quickest if neighbours have like lengths."""
 
     def __init__(self, centroids: torch.Tensor, precision: torch.dtype) -> None:
         self.count, dimensions = centroids.shape
@@ -69,15 +83,17 @@ class Screen:
         self.gamma64 = 4 * (dimensions + 32) * 2.0**-53
         self.gamma = 4 * (dimensions + 32) * limits.eps / 2
         self.underflow = dimensions * limits.tiny / limits.eps
-        self.group = min(GROUP, _round_up(self.count, 8))
+        self.group = GROUP if precision == torch.int8 else min(GROUP, _round_up(self.count, 8))
         self.width = _round_up(self.count, self.group)
         self.matrix = centroids.to(self.real)
         self.length = self.matrix.norm(dim=1)
         self.squares = self.length.square()
         self.typical_length = self.length.sort().values[self.count * 3 // 4].clamp(min=limits.tiny)
         if precision == torch.int8:
-            self.matrix, step, self.residual = _quantize(self.matrix, self.width)
-            self.step = pad(step[:, 0], (0, self.width - self.count))
+            self.matrix, self.step, self.residual = _quantize(self.matrix, self.group)
+        else:
+            self.matrix = pad(self.matrix, (0, 0, 0, self.width - self.count))
+            self.step = self.length.new_ones(self.width // self.group)
 
     def _bounds(
         self, length: torch.Tensor, residual: torch.Tensor | None = None
@@ -91,72 +107,49 @@ class Screen:
             b += self._rounding_share(self.length, self.residual) * balance
         return a, b
 
-    def scores(self, vectors: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """T, a and b of this module's docstring. T is padded with -inf to whole groups."""
+    def products(self, vectors: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        """x·c by (row, group, place), the unit that it is in by (row, group), and the bounds a and b."""
         vectors = vectors.to(self.real)
         if self.precision == torch.int8:
-            integers, step, residual = _quantize(vectors, _round_up(len(vectors), 32))
-            a, b = self._bounds(vectors.norm(dim=1), residual)
-            products = torch._int_mm(integers, self.matrix.T)[: len(vectors)]
-            table = products.view(torch.float32).copy_(products).mul_(self.step)
-            torch.addcmul(pad(b - self.squares / 2, (0, self.width - self.count)), table, step, out=table)
+            integers, step, residual = _quantize(vectors, 1)
+            table, unit = torch._int_mm(integers, self.matrix.T)[: len(vectors)], step[:, None] * self.step
         else:
-            a, b = self._bounds(vectors.norm(dim=1))
-            table = vectors.new_empty(len(vectors), self.width)  # autocast leaves a call with `out` alone
-            torch.addmm(b - self.squares / 2, vectors, self.matrix.T, out=table[:, : self.count])
-        table[:, self.count :] = -torch.inf
-        return table, a, b
-
-    def clear_winners(
-        self, vectors: torch.Tensor, barred: torch.Tensor | None
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Each row's only survivor, and the rows that have no such thing. Floating-point screens only.
-
-        With few centroids this is much quicker than `survivors`, as every step runs along the vectors.
-        """
-        vectors = vectors.to(self.real)
-        a, b = self._bounds(vectors.norm(dim=1))
-        table = vectors.new_empty(self.count, len(vectors))
-        torch.addmm((-b - self.squares / 2)[:, None], self.matrix, vectors.T, out=table)  # T - 2 b
-        if barred is not None:
-            _bar(table.T, barred)
-        floor = table.amax(dim=0).sub_(a, alpha=2).nan_to_num_(nan=torch.inf, neginf=torch.inf)
-        alive = table.add_(b[:, None], alpha=2).ge_(floor)
-        unclear = (alive.sum(dim=0) != 1).nonzero()[:, 0]
-        numbers = torch.arange(self.count, dtype=self.real, device=table.device)
-        return alive.mul_(numbers[:, None]).amax(dim=0).long(), unclear
+            table, unit, residual = vectors @ self.matrix.T, self.step.expand(len(vectors), -1), None
+        return table.view(len(vectors), -1, self.group), unit, *self._bounds(vectors.norm(dim=1), residual)
 
     def _rounding_share(self, length: torch.Tensor, residual: torch.Tensor) -> torch.Tensor:
         share = TYPICAL_RESIDUAL * length.square() + residual.square() / TYPICAL_RESIDUAL
         return share * ((1 + self.gamma) / 2)
 
-    def survivors(
-        self, vectors: torch.Tensor, barred: torch.Tensor | None
-    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """The (row, centroid) pairs left, and the rows left out because a finer screen would cost less.
-
-        `barred` gives a centroid per row that may not win, or -1.
-        """
-        table, a, b = self.scores(vectors)
+    def survivors(self, vectors: torch.Tensor, barred: torch.Tensor | None) -> Survivors:
+        """`barred` gives a centroid per row that may not win, or -1."""
+        table, unit, a, b = self.products(vectors)
         every_row = torch.arange(len(table), device=table.device)
+        numbers = torch.arange(self.width, device=table.device).view(-1, self.group)
+        offsets = pad(b - self.squares / 2, (0, self.width - self.count), value=-torch.inf).view_as(numbers)
+        if barred is not None:  # its product must not make its group look promising
+            cells, lowest = table.view(len(table), -1), -torch.inf if table.is_floating_point() else -(2**31)
+            cells[every_row, barred] = cells[every_row, barred].where(barred < 0, lowest)
+
+        def scores(row: torch.Tensor, group: torch.Tensor) -> torch.Tensor:
+            found = table[row, group] * unit[row, group][:, None] + offsets[group]
+            return found if barred is None else found.where(numbers[group] != barred[row, None], -torch.inf)
+
+        # Only the maximum passes over the whole table. No T in a group exceeds its ceiling.
+        ceilings = table.amax(dim=2) * unit + offsets.amax(dim=1)
+        best_group = ceilings.argmax(dim=1)
+        best, place = scores(every_row, best_group).max(dim=1)
+        leader = (best_group * self.group + place).clamp_(max=self.count - 1)
+        floor = (best - 2 * (a + b[leader]))[:, None]
+        row, group = (ceilings < floor).logical_not_().nonzero().unbind(dim=1)  # "not less" keeps NaN
+        alive = (scores(row, group) < floor[row]).logical_not_() & (numbers < self.count)[group]
         if barred is not None:
-            _bar(table, barred)
-        groups = table.view(len(table), -1, self.group)
-        tops = groups.amax(dim=2)
-        best, best_group = tops.max(dim=1)
-        leader = best_group * self.group + groups[every_row, best_group].max(dim=1).indices
-        floor = (best - 2 * (a + b[leader.clamp_(max=self.count - 1)]))[:, None]
-        row, group = (tops < floor).logical_not_().nonzero().unbind(dim=1)  # "not less" keeps NaN
-        alive = (groups[row, group] < floor[row]).logical_not_()
-        crowded = every_row[:0]
-        if self.precision != torch.float64:
-            too_many = torch.zeros_like(every_row).index_add_(0, row, alive.sum(dim=1)) > 4 + self.count // 64
-            crowded = too_many.nonzero()[:, 0]
-            if len(crowded):
-                alive[too_many[row]] = False
-        hit, place = alive.nonzero().unbind(dim=1)
+            alive &= numbers[group] != barred[row, None]
+        kept = torch.zeros_like(every_row).index_add_(0, row, alive.sum(dim=1))
+        too_many = kept > (self.count if self.precision == torch.float64 else most_survivors(self.count))
+        hit, place = (alive & ~too_many[row, None]).nonzero().unbind(dim=1)
         row, column = row[hit], group[hit] * self.group + place
-        allowed = column < self.count
-        if barred is not None:
-            allowed &= column != barred[row]
-        return row[allowed], column[allowed], crowded
+        lone = kept[row] == 1
+        winner = torch.full_like(every_row, -1).scatter_reduce_(0, row, column.where(lone, -1), "amax")
+        contested = (~lone).nonzero()[:, 0]
+        return Survivors(winner, row[contested], column[contested], too_many.nonzero()[:, 0])

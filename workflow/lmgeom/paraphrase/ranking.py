@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lmgeom.native.jit import compiled
 from lmgeom.paraphrase.gold import gold_column
-from lmgeom.transport.jit import compiled
 
 
 @dataclass(frozen=True)

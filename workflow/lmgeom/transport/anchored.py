@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from lmgeom.arrays import bounds_of
+from lmgeom.native.jit import compiled
 from lmgeom.transport.bags import Plans
-from lmgeom.transport.jit import compiled
 
 _CELLS_AT_ONCE = 2**17  # on the host, heads go in groups that fit the cache
 

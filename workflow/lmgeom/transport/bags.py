@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lmgeom.native.jit import compiled
 from lmgeom.transport.costs import pairwise_costs
-from lmgeom.transport.jit import compiled
 from lmgeom.transport.simplex import optimal_plan
 
 

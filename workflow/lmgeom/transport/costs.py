@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lmgeom.transport.jit import compiled
-from lmgeom.transport.lanes import LANES, load, matrix, splat, store, total
+from lmgeom.native.jit import compiled
+from lmgeom.native.lanes import LANES, load, matrix, splat, store, total
 
 
 @compiled

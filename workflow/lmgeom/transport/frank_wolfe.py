@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lmgeom.transport.jit import compiled, inner
-from lmgeom.transport.lanes import LANES, aligned_copy, load, matrix, padded, splat, store
+from lmgeom.native.jit import compiled, inner
+from lmgeom.native.lanes import LANES, aligned_copy, load, matrix, padded, splat, store
 from lmgeom.transport.simplex import Plan, empty_plan, first_basis, optimize, read_plan
 from lmgeom.transport.structure import (
     add_overlap_absolute,

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lmgeom.transport.jit import compiled, inner
-from lmgeom.transport.lanes import (
+from lmgeom.native.jit import compiled, inner
+from lmgeom.native.lanes import (
     LANES,
     below,
     byte,

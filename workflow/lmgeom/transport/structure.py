@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from lmgeom.transport.jit import compiled, inner
-from lmgeom.transport.lanes import LANES, get, lane, load, minimum, splat, spread, store, where
+from lmgeom.native.jit import compiled, inner
+from lmgeom.native.lanes import LANES, get, lane, load, minimum, splat, spread, store, where
 from lmgeom.transport.simplex import Plan
 
 
