@@ -129,12 +129,12 @@ def test_missing_weights_are_refused(tmp_path):
 
 def test_callers_in_several_threads_get_their_own_answers(tiny_model):
     model = Model.fetch(tiny_model)
-    tokenizer, encoder = Tokenizer(model), Encoder(model, "cpu", threads=3)
+    tokenizer, encoder = Tokenizer(model), Encoder(model, "cpu")
     jobs = [(tokenizer([f"{'the city ' * (n % 20)}{job}" for n in range(300)]), job % 3) for job in range(6)]
 
     def run(job):
         tokens, state = job
-        return dict(unpad(encoder.run(tokens, [state], 1), tokens))
+        return dict(unpad(encoder.run(tokens, [state], 1, threads=3), tokens))
 
     with ThreadPoolExecutor(6) as pool:
         for (tokens, state), found in zip(jobs, list(pool.map(run, jobs)), strict=True):

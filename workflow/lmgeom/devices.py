@@ -7,7 +7,7 @@ import torch
 from lmgeom.errors import InputError
 from lmgeom.threads import Piece, Result, map_in_threads
 
-_MOST_WORKERS = 8  # more would queue for the interpreter lock, and each holds a piece in memory
+MOST_WORKERS = 8  # more would queue for the interpreter lock, and each holds a piece in memory
 
 
 def choose_device(name: str) -> torch.device:
@@ -31,7 +31,7 @@ def map_on(
     """
     usual = torch.get_num_threads()
     threads = threads or usual
-    workers = min(threads, len(pieces), _MOST_WORKERS) if device.type == "cpu" else 1
+    workers = min(threads, len(pieces), MOST_WORKERS) if device.type == "cpu" else 1
 
     def take_share() -> None:
         torch.get_num_threads()  # a thread's first call loads the process's setting, over its own

@@ -1,6 +1,7 @@
 import pandas as pd
 
 from lmgeom.encode.model import Model
+from lmgeom.encode.tokens import Tokenizer
 from lmgeom.paraphrase.sentences import Sentences
 from lmgeom.paraphrase.word_source import WordSource, model_table_vectors
 from lmgeom.pipeline.job import job
@@ -10,5 +11,8 @@ with job(snakemake):
     if snakemake.input.get("file"):
         vectors = WordSource(snakemake.input.file).for_texts(texts, snakemake.params.settings["lowercase"])
     else:
-        vectors = model_table_vectors(Model.load(snakemake.input.model), texts)
+        from lmgeom.encode.forward import Encoder
+
+        model = Model.load(snakemake.input.model)
+        vectors = model_table_vectors(Tokenizer(model), Encoder(model, "cpu"), texts)
     vectors.save(snakemake.output[0])

@@ -23,26 +23,24 @@ _BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
 
 @dataclass(frozen=True)
 class Batch:
-    """Tensors on the encoder's device, padded on the right."""
+    """Float32 tensors on the encoder's device, padded on the right."""
 
     texts: np.ndarray  # which texts, as positions in `Tokens`
     states: dict[int, torch.Tensor]  # hidden state -> (texts, tokens, width)
-    attention: list[torch.Tensor]  # from layer 1 on: (texts, heads, tokens, tokens)
+    attention: torch.Tensor  # (texts, heads, tokens, tokens), layer after layer
 
 
 class Encoder:
     """A frozen model, loaded once."""
 
-    def __init__(
-        self, model: Model, device: str = "auto", precision: str = "float32", threads: int | None = None
-    ) -> None:
+    def __init__(self, model: Model, device: str = "auto", precision: str = "float32") -> None:
         if precision not in PRECISIONS:
             raise InputError(f"precision must be one of {', '.join(PRECISIONS)}, not {precision!r}")
         self.model, self.precision, self.device = model, precision, choose_device(device)
         self._network = _load(model, PRECISIONS[precision]).to(self.device)
         if self.device.type == "cpu" and precision == "float32":
             pack_linear_layers(self._network)
-        self._taps, self._threads = Taps(self._network, model), threads
+        self._taps = Taps(self._network, model)
 
     def word_table(self) -> np.ndarray:
         """The static vector of every token id, before positions are added."""
@@ -55,6 +53,7 @@ class Encoder:
         attention_layers: int = 0,
         shard: int = 0,
         shards: int = 1,
+        threads: int | None = None,
     ) -> Iterator[Batch]:
         """Yield the given hidden states, and the attention of the first `attention_layers` layers.
 
@@ -74,7 +73,7 @@ class Encoder:
         with tqdm(total=total, desc="encoding", unit="text", delay=2, leave=False) as progress:
             while batches:
                 waiting, batches = batches[::-1], []
-                for batch in map_on(self.device, attempt, waiting, self._threads):
+                for batch in map_on(self.device, attempt, waiting, threads):
                     if isinstance(batch, Batch):
                         yield batch
                         progress.update(len(batch.texts))
@@ -83,7 +82,10 @@ class Encoder:
 
     @torch.inference_mode()
     def _forward(self, tokens: Tokens, texts: np.ndarray, states: Sequence[int], depth: int) -> Batch:
-        return Batch(texts, *self._taps.read(*self._pad(tokens, texts), states, depth))
+        ids, mask = self._pad(tokens, texts)
+        found, layers = self._taps.read(ids, mask, states, depth)
+        attention = torch.cat(layers or [ids.new_empty(len(ids), 0, ids.shape[1], ids.shape[1])], dim=1)
+        return Batch(texts, {state: found[state].float() for state in sorted(found)}, attention.float())
 
     def _pad(self, tokens: Tokens, texts: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
         starts, ends = tokens.bounds[texts, None], tokens.bounds[texts + 1, None]

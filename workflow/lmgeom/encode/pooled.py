@@ -32,7 +32,7 @@ def pool(
         subwords = torch.from_numpy(ranges(rows + inputs.first[spans], sizes)).to(encoder.device)
         offsets = torch.from_numpy(np.cumsum(sizes) - sizes).to(encoder.device)
         means = {
-            layer: torch.nn.functional.embedding_bag(subwords, states.flatten(0, 1).float(), offsets)
+            layer: torch.nn.functional.embedding_bag(subwords, states.flatten(0, 1), offsets)
             for layer, states in batch.states.items()
         }
         yield spans, {layer: vectors.cpu().numpy() for layer, vectors in means.items()}

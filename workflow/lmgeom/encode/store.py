@@ -28,11 +28,8 @@ def unpad(
 
     lengths = tokens.lengths
     for batch in batches:
-        states = {state: values.float().cpu().numpy() for state, values in sorted(batch.states.items())}
-        longest = lengths[batch.texts].max()
-        layers = batch.attention or [torch.empty(len(batch.texts), 0, longest, longest)]
-        attention = torch.cat(layers, dim=1).float()
-        compact = torch.Tensor.contiguous
+        states = {state: values.cpu().numpy() for state, values in batch.states.items()}
+        attention, compact = batch.attention, torch.Tensor.contiguous
         if not (leave_on_gpu and attention.is_cuda):
             attention, compact = attention.cpu().numpy(), np.ascontiguousarray
         for place, text in enumerate(batch.texts.tolist()):

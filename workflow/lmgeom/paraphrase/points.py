@@ -1,7 +1,7 @@
 """Sentences as weighted points, and the costs and plans between them: shared by every method."""
 
 import unicodedata
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -44,17 +44,19 @@ class Space:
     def points(self, texts: np.ndarray) -> Points:
         context = np.empty((0, 0))
         if self.measure.static:
-            (table, norms), (rows, weights, sizes) = self._static_table, self._static_rows(texts)
+            vectors, rows, weights, sizes = self._static(texts)
         else:
             states = [self.sentences.encodings[text].states for text in texts.tolist()]
-            vectors = [state[self._states[0]] for state in states]
+            own = [state[self._states[0]] for state in states]
             if self._statistics.whitening and self.measure.whiten:
-                vectors = list(map(self._statistics.whitening, vectors))
-            table, norms = self._lay_out(np.concatenate(vectors))
-            rows, sizes = np.arange(len(table)), np.array(list(map(len, vectors)))
+                own = list(map(self._statistics.whitening, own))
+            vectors, sizes = np.concatenate(own), np.array(list(map(len, own)))
+            rows = np.arange(len(vectors))
             weights = np.concatenate(list(map(self._token_weights, texts.tolist())))
             if self.measure.context is not None:
-                context = self._lay_out(np.concatenate([state[self._states[1]] for state in states]))[0]
+                later = np.concatenate([state[self._states[1]] for state in states])
+                context = lay_out_vectors(later, self._unit)[0]
+        table, norms = lay_out_vectors(vectors, self._unit)
         if self.measure.weights == "norm":
             weights = weights * norms[rows]
         totals = np.bincount(np.repeat(np.arange(len(texts)), sizes), weights, len(texts))
@@ -79,15 +81,7 @@ class Space:
         assert self.sentences.tokens is not None
         return self.sentences.tokens.words[self.sentences.tokens.of(text)] != SPECIAL
 
-    def _lay_out(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return lay_out_vectors(vectors, self._unit)
-
-    @cached_property
-    def _static_table(self) -> tuple[np.ndarray, np.ndarray]:
-        assert self.sentences.static is not None
-        return self._lay_out(self.sentences.static.matrix)
-
-    def _static_rows(self, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _static(self, texts: np.ndarray) -> tuple[np.ndarray, ...]:
         static = self.sentences.static
         assert static is not None
         sizes = static.bounds[texts + 1] - static.bounds[texts]
@@ -95,7 +89,8 @@ class Space:
             start = self.sentences.texts[texts[sizes.argmax()]][:40]
             raise InputError(f"the text that starts {start!r} has over {MAX_POINTS} distinct words; split it")
         places = ranges(static.bounds[texts], sizes)
-        return static.rows[places], static.counts[places], sizes
+        used, rows = np.unique(static.rows[places], return_inverse=True)
+        return static.matrix[used], rows, static.counts[places], sizes
 
     def _weigh_tokens(self, text: int) -> np.ndarray:
         tokens, skip, frequencies = self.sentences.tokens, self.measure.skip, self._statistics.frequencies

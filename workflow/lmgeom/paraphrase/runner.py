@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,14 +14,19 @@ from lmgeom.encode.store import Encoding, unpad
 from lmgeom.encode.tokens import Tokenizer
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.sentences import Sentences
-from lmgeom.paraphrase.static import StaticVectors
 from lmgeom.paraphrase.terms import Terms, concatenate
-from lmgeom.paraphrase.word_source import Vectors, WordSource, is_model_table
+from lmgeom.paraphrase.word_source import Vectors, WordSource, is_model_table, model_table_vectors
 
 if TYPE_CHECKING:
     from lmgeom.encode.forward import Encoder
 
 _VALUES_AT_ONCE = 2**28  # float32 values of encodings held at a time: 1 GB
+_SMALL_CHUNK_TOKENS = 2**12
+
+
+class _Chunk(NamedTuple):
+    pairs: list[int]
+    values: int  # in its encodings
 
 
 class Runner:
@@ -41,7 +46,7 @@ class Runner:
         from lmgeom.encode.forward import Encoder
 
         assert self.model is not None
-        return Encoder(self.model, self._device, self.precision, self._threads)
+        return Encoder(self.model, self._device, self.precision)
 
     def prepare(self, recipe: Recipe, pairs: pd.DataFrame, place: str) -> Sentences:
         """Everything short of encoding, so that bad input is refused before the slow part."""
@@ -52,36 +57,51 @@ class Runner:
         if self._words:
             sentences.static = self._words.for_texts(sentences.texts, recipe.lowercase)
         elif recipe.method.static:
-            sentences.static = StaticVectors.from_tokens(
-                self.tokenizer(sentences.texts), self.encoder.word_table(), self.tokenizer.unknown_id
-            )
+            sentences.static = model_table_vectors(self.tokenizer, self.encoder, sentences.texts)
         return sentences
 
     def terms(self, recipe: Recipe, sentences: Sentences) -> Terms:
         if not recipe.method.uses_model or not len(sentences.pairs):
             return recipe.terms(sentences, sentences.pairs, self._threads)
-        chunks = list(self._chunks(recipe, sentences))
-        parts = []
-        for chunk in tqdm(chunks, desc="scoring", unit="part", disable=len(chunks) == 1, leave=False):
-            pairs = sentences.pairs[chunk]
-            parts.append(
-                recipe.terms(self.encoded(recipe, sentences, np.unique(pairs)), pairs, self._threads)
+        import torch
+
+        from lmgeom.devices import MOST_WORKERS, map_on
+
+        def score(chunk: _Chunk, threads: int | None) -> Terms:
+            pairs = sentences.pairs[chunk.pairs]
+            return recipe.terms(self.encoded(recipe, sentences, np.unique(pairs), threads), pairs, threads)
+
+        # If the pairs fall into many small chunks, each core takes its own from text to terms. No core
+        # then waits for another, and encodings are used while they are in the cache.
+        device, chunks = self.encoder.device, list(self._chunks(recipe, sentences, _SMALL_CHUNK_TOKENS))
+        small = MOST_WORKERS * max(chunk.values for chunk in chunks) <= _VALUES_AT_ONCE
+        if device.type == "cpu" and small and len(chunks) >= 2 * MOST_WORKERS:
+            scored = map_on(
+                device, lambda chunk: score(chunk, torch.get_num_threads()), chunks, self._threads
             )
-        back = np.argsort(np.concatenate(chunks))
+        else:
+            chunks = list(self._chunks(recipe, sentences, np.inf))
+            scored = (score(chunk, self._threads) for chunk in chunks)
+        parts = []
+        with tqdm(total=len(sentences.pairs), desc="scoring", unit="pair", delay=2, leave=False) as progress:
+            for part in scored:
+                parts.append(part)
+                progress.update(len(part["reason"]))
+        back = np.argsort(np.concatenate([chunk.pairs for chunk in chunks]))
         return {name: values[back] for name, values in concatenate(parts).items()}
 
-    def encoded(self, recipe: Recipe, sentences: Sentences, texts: np.ndarray) -> Sentences:
-        return replace(sentences, encodings=dict(self.encode(recipe, sentences, texts)))
+    def encoded(
+        self, recipe: Recipe, sentences: Sentences, texts: np.ndarray, threads: int | None = None
+    ) -> Sentences:
+        return replace(sentences, encodings=dict(self.encode(recipe, sentences, texts, threads)))
 
     def encode(
-        self, recipe: Recipe, sentences: Sentences, texts: np.ndarray
+        self, recipe: Recipe, sentences: Sentences, texts: np.ndarray, threads: int | None = None
     ) -> Iterator[tuple[int, Encoding]]:
         assert sentences.tokens is not None
-        tokens = sentences.tokens.take(texts)
-        batches = self.encoder.run(tokens, *self._needs(recipe))
-        for place, encoding in unpad(
-            batches, tokens, leave_on_gpu=recipe.method.measures[0].kind == "anchored"
-        ):
+        tokens, on_gpu = sentences.tokens.take(texts), recipe.method.measures[0].kind == "anchored"
+        batches = self.encoder.run(tokens, *self._needs(recipe), threads=threads or self._threads)
+        for place, encoding in unpad(batches, tokens, leave_on_gpu=on_gpu):
             yield int(texts[place]), encoding
 
     def _needs(self, recipe: Recipe) -> tuple[list[int], int]:
@@ -89,20 +109,27 @@ class Runner:
         states = {self.model.hidden_state(s) for measure in recipe.method.measures for s in measure.states}
         return sorted(states), self.model.depth(recipe.heads)
 
-    def _chunks(self, recipe: Recipe, sentences: Sentences) -> Iterator[list[int]]:
-        """Pair numbers, in runs whose encodings fit in memory. Pairs that share a sentence stay together."""
+    def _chunks(self, recipe: Recipe, sentences: Sentences, enough_tokens: float) -> Iterator[_Chunk]:
+        """Runs of pairs whose encodings fit in memory. Pairs that share a sentence stay together if they can."""
         assert self.model is not None and sentences.tokens is not None
         states, layers = self._needs(recipe)
         lengths = sentences.tokens.lengths
         sizes = (lengths * len(states) * self.model.width + lengths**2 * layers * self.model.heads).tolist()
+        groups, pairs = sentences.groups(), sentences.pairs.tolist()
+        # Groups of like length follow one another, so that little is padded.
+        length = np.bincount(groups, lengths[sentences.pairs].sum(axis=1)) / np.bincount(groups)
+        order = np.lexsort((*sentences.pairs.T[::-1], groups, length[groups]))
+        starts_group = np.diff(groups[order], prepend=-1) != 0
         chunk: list[int] = []
         held: set[int] = set()
-        used, pairs = 0, sentences.pairs.tolist()
-        for pair in np.lexsort((*sentences.pairs.T[::-1], sentences.groups())).tolist():
-            if used > _VALUES_AT_ONCE:
-                yield chunk
-                chunk, held, used = [], set(), 0
-            used += sum(sizes[text] for text in set(pairs[pair]) - held)
-            held.update(pairs[pair])
+        values, tokens, counts = 0, 0, lengths.tolist()
+        for pair, is_first in zip(order.tolist(), starts_group.tolist(), strict=True):
+            if values > _VALUES_AT_ONCE or (is_first and tokens > enough_tokens):
+                yield _Chunk(chunk, values)
+                chunk, held, values, tokens = [], set(), 0, 0
+            for text in pairs[pair]:
+                if text not in held:
+                    held.add(text)
+                    values, tokens = values + sizes[text], tokens + counts[text]
             chunk.append(pair)
-        yield chunk
+        yield _Chunk(chunk, values)

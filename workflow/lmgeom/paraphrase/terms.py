@@ -104,7 +104,7 @@ class PairTerms:
     def _task_starts(self, pairs: np.ndarray) -> np.ndarray:
         """Tasks are long enough to run mostly in compiled code, where threads do not hold each other up."""
         sentences, measure = self.space.sentences, self.space.measure
-        values = np.full(len(pairs), _VALUES_A_TASK // 512)
+        values = np.full(len(pairs), _VALUES_A_TASK // 1024)
         if measure.uses_model:
             assert sentences.tokens is not None and sentences.model is not None
             lengths = sentences.tokens.lengths[pairs]

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lmgeom.encode.model import Model
 from lmgeom.encode.tokens import Tokenizer
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.paraphrase.static import StaticVectors, lookups
 from lmgeom.readers.vectors import read_vectors
+
+if TYPE_CHECKING:
+    from lmgeom.encode.forward import Encoder
 
 Vectors = StrPath | Mapping[str, np.ndarray]
 
@@ -42,10 +45,5 @@ class WordSource:
         return StaticVectors.from_words(texts, words, matrix)
 
 
-def model_table_vectors(model: Model, texts: Sequence[str]) -> StaticVectors:
-    from lmgeom.encode.forward import Encoder
-
-    tokenizer = Tokenizer(model)
-    return StaticVectors.from_tokens(
-        tokenizer(texts), Encoder(model, "cpu").word_table(), tokenizer.unknown_id
-    )
+def model_table_vectors(tokenizer: Tokenizer, encoder: "Encoder", texts: Sequence[str]) -> StaticVectors:
+    return StaticVectors.from_tokens(tokenizer(texts), encoder.word_table(), tokenizer.unknown_id)
