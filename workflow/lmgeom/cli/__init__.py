@@ -9,6 +9,7 @@ import typer
 
 from lmgeom.cli import entities, pairs, workflow
 from lmgeom.errors import InputError
+from lmgeom.process import collect_garbage_rarely
 
 app = typer.Typer(
     help="Measure the geometry inside frozen language models.",
@@ -22,6 +23,7 @@ for commands in (pairs, entities, workflow):
 
 
 def main() -> None:
+    collect_garbage_rarely()
     try:
         app()
     except (InputError, OSError) as error:

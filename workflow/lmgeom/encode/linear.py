@@ -11,11 +11,13 @@ from transformers.pytorch_utils import Conv1D
 class _PackedLinear(torch.nn.Module):
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
         super().__init__()
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight.detach().contiguous(), 1024)
-        self.bias = bias
+        self.weight, self.bias = weight.detach(), bias
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
+        weight = self.weight  # read once, since another thread may be packing it too
+        if not weight.is_mkldnn:  # on first use, so that layers which never run are never read from disk
+            weight = self.weight = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), 1024)
+        return torch.ops.mkldnn._linear_pointwise(inputs, weight, self.bias, "none", [], "")
 
 
 def pack_linear_layers(network: torch.nn.Module) -> None:

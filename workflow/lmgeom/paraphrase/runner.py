@@ -110,7 +110,7 @@ class Runner:
         return sorted(states), self.model.depth(recipe.heads)
 
     def _chunks(self, recipe: Recipe, sentences: Sentences, enough_tokens: float) -> Iterator[_Chunk]:
-        """Runs of pairs whose encodings fit in memory. Pairs that share a sentence stay together if they can."""
+        """Runs of pairs whose encodings fit in memory. Those that share a sentence stay together."""
         assert self.model is not None and sentences.tokens is not None
         states, layers = self._needs(recipe)
         lengths = sentences.tokens.lengths

@@ -13,6 +13,7 @@ from typing import Any
 from lmgeom.errors import InputError
 from lmgeom.files import write_json
 from lmgeom.pipeline.recovery import announce
+from lmgeom.process import collect_garbage_rarely
 
 _LIBRARIES = (
     "lmgeom",
@@ -34,6 +35,7 @@ def job(snakemake: Any) -> Iterator[None]:
     # Snakemake sets the limits of OpenMP and BLAS; the tokenizer and the weight loader have their own.
     os.environ["RAYON_NUM_THREADS"] = str(snakemake.threads)
     os.environ["HF_DEACTIVATE_ASYNC_LOAD"] = "1"
+    collect_garbage_rarely()
     announce()
     started = time.monotonic()
     try:
