@@ -37,5 +37,5 @@ def sized(base, per_input_gb=0):
 
 def gigabytes(input):
     """Snakemake's own count leaves out what is inside a folder."""
-    inside = (file.stat().st_size for path in input for file in Path(path).rglob("*"))
-    return input.size_mb / 2**10 + sum(inside) / 2**30
+    files = (file for path in map(Path, input) for file in (path, *path.rglob("*")))
+    return sum(file.stat().st_size for file in files) / 2**30

@@ -78,7 +78,7 @@ rule score_test:
         "../envs/lmgeom.yaml"
     threads: 1
     resources:
-        mem_mb=sized(2000, 500),
+        mem_mb=sized(1500, 1000),  # the fitted method maps every head
         runtime=sized(10, 2),
     params:
         heads=PARAPHRASE["heads"],

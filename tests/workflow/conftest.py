@@ -9,6 +9,18 @@ import pytest
 
 from tiny import EXAMPLE, awkward_mentions, succeed
 
+# Each job leaves the processor time of its other threads, which no load on the machine can change.
+WATCH_THREADS = """
+import atexit, os, sys, time
+
+@atexit.register
+def record():
+    job = getattr(sys.modules["__main__"], "snakemake", None)
+    if hasattr(job, "rule"):
+        with open(f"watch/{job.rule}-{os.getpid()}.txt", "w") as file:
+            print(job.threads, time.thread_time(), time.process_time() - time.thread_time(), file=file)
+"""
+
 
 def paraphrase_study(folder):
     shutil.copy(EXAMPLE / "test.tsv", folder / "held-out.tsv")
@@ -48,5 +60,7 @@ def finished(tiny_model, tmp_path_factory):
     model = shutil.copytree(tiny_model, folder / "tiny")
     studies = {"paraphrase": paraphrase_study(folder), "entities": entity_study(folder)}
     config = {"name": "run", "models": [str(model)], **studies}
-    succeed(folder, config)
+    (folder / "watch").mkdir()
+    (folder / "watch" / "sitecustomize.py").write_text(WATCH_THREADS)
+    succeed(folder, config, wrapper=["env", f"PYTHONPATH={folder / 'watch'}"])
     return folder, config

@@ -37,3 +37,10 @@ def test_every_job_declares_its_needs_and_only_four_rules_a_gpu(tiny_model, tmp_
     assert all("mem_mb=" in line and "runtime=" in line for line in needs.values())
     with_gpu = {rule for rule, line in needs.items() if "gpu=1" in line}
     assert with_gpu == {"encode_pairs", "encode_spans", "entity_cohesion", "entity_controls"}
+
+
+def test_jobs_of_one_thread_work_in_one_thread(finished):
+    jobs = {file.stem: list(map(float, file.read_text().split())) for file in finished[0].glob("watch/*.txt")}
+    assert {"encode_pairs", "sweep", "encode_spans", "entity_cohesion"} <= {job.split("-")[0] for job in jobs}
+    assert {threads for threads, _, _ in jobs.values()} == {1}
+    assert not [job for job, (_, main, others) in jobs.items() if others > 0.05 + 0.02 * main]
