@@ -76,6 +76,7 @@ HARD = {
     "midpoints": midpoints,
     "zeros": with_zeros,
     "outlying dimension": lambda x, c: tuple(m * np.r_[30, np.ones(m.shape[1] - 1)] for m in (x, c)),
+    "decaying spectrum": lambda x, c: tuple(m / np.arange(1, m.shape[1] + 1) for m in (x, c)),
     "outlying rows": lambda x, c: (np.r_[x, x[:2] * 1e5], np.r_[c, c[:1] * 1e7 + 1e7]),
     "short centroids": lambda x, c: (x, c * 1e-5),
 }

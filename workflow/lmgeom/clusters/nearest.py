@@ -85,8 +85,7 @@ class CentroidIndex:
 
     def _screened_at_once(self) -> int:
         count, dimensions = self.centroids.shape
-        # On a CPU the table of products stays under 32 MB, above which glibc maps new pages every time.
-        rows = rows_at_once(max(dimensions // 4, count // 30, min(count, 256) // 2, 4), self.device)
+        rows = rows_at_once(max(dimensions // 4, count // 40, min(count, 256) // 2, 4), self.device)
         return rows - rows % GROUP or rows
 
     def _block_rows(self, n_vectors: int, precision: torch.dtype) -> int:

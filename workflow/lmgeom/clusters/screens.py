@@ -10,11 +10,13 @@ by less than γ (|x|² + |c|²) at float64's u. A tiny constant covers underflow
 comparison holds and every centroid is kept.
 
 8-bit integers. x and c are rounded to x' and c', leaving measured residuals e and f, and x'·c' is exact.
-By Cauchy-Schwarz that adds at most |e| |c| + |x'| |f|.
+By Cauchy-Schwarz that adds at most |e| |c| + |x'| |f|. Before rounding, a dimension that dwarfs the others
+is written r times at 1/√r of its size, which keeps products and lengths to well within γ.
 
 Each product of lengths is split between a and b by p q ≤ (p²/k + k q²)/2, which holds for any k > 0.
 """
 
+import threading
 from typing import NamedTuple
 
 import torch
@@ -72,6 +74,14 @@ def _quantize(rows: torch.Tensor, group: int) -> tuple[torch.Tensor, torch.Tenso
     return integers, step, levels.mul_(row_step).sub_(rows).norm(dim=1)
 
 
+def _outlier_copies(centroids: torch.Tensor) -> torch.Tensor:
+    """How many columns each dimension is shared among, so that none sets the 8-bit step for all the rest."""
+    variance = centroids.square().mean(dim=0).nan_to_num_(posinf=0)
+    ceilings = (2 * variance.mean()).clamp(min=2.0**-100) * 1.2 ** torch.arange(64, device=variance.device)
+    copies = (variance / ceilings[:, None]).ceil_().clamp_(1, len(variance))
+    return copies[(copies.sum(dim=1) > len(variance) * 13 / 12).sum().clamp(max=63)].long()
+
+
 class Screen:
     """Centred centroids, held in int8 or float64. It is quickest if neighbours have like lengths."""
 
@@ -90,10 +100,27 @@ class Screen:
         self.squares = self.length.square()
         self.typical_length = self.length.sort().values[self.count * 3 // 4].clamp(min=limits.tiny)
         if precision == torch.int8:
-            self.matrix, self.step, self.residual = _quantize(self.matrix, self.group)
+            self._thread, copies = threading.local(), _outlier_copies(self.matrix)
+            self._repeated = torch.arange(dimensions, device=copies.device).repeat_interleave(copies - 1)
+            self._shares = copies.to(self.real).sqrt().reciprocal()
+            self.matrix, self.step, self.residual = _quantize(self._evened(self.matrix), self.group)
         else:
             self.matrix = pad(self.matrix, (0, 0, 0, self.width - self.count))
             self.step = self.length.new_ones(self.width // self.group)
+
+    def _room(self, integers: torch.Tensor) -> torch.Tensor | None:
+        """A CPU thread keeps its table: the system takes longer to hand out new pages than to fill them."""
+        if not integers.is_cpu:
+            return None
+        if len(getattr(self._thread, "table", ())) < len(integers):
+            self._thread.table = torch.empty(len(integers), self.width, dtype=torch.int32)
+        return self._thread.table[: len(integers)]
+
+    def _evened(self, rows: torch.Tensor) -> torch.Tensor:
+        if not len(self._repeated):
+            return rows
+        rows = rows * self._shares
+        return torch.cat([rows, rows.index_select(1, self._repeated)], dim=1)
 
     def _bounds(
         self, length: torch.Tensor, residual: torch.Tensor | None = None
@@ -111,8 +138,9 @@ class Screen:
         """x·c by (row, group, place), the unit that it is in by (row, group), and the bounds a and b."""
         vectors = vectors.to(self.real)
         if self.precision == torch.int8:
-            integers, step, residual = _quantize(vectors, 1)
-            table, unit = torch._int_mm(integers, self.matrix.T)[: len(vectors)], step[:, None] * self.step
+            integers, step, residual = _quantize(self._evened(vectors), 1)
+            table = torch._int_mm(integers, self.matrix.T, out=self._room(integers))[: len(vectors)]
+            unit = step[:, None] * self.step
         else:
             table, unit, residual = vectors @ self.matrix.T, self.step.expand(len(vectors), -1), None
         return table.view(len(vectors), -1, self.group), unit, *self._bounds(vectors.norm(dim=1), residual)
