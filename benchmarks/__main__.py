@@ -15,18 +15,19 @@ import numpy as np
 from benchmarks import entities, pairs, readers, solver
 
 ROWS = solver.ROWS | pairs.ROWS | entities.ROWS | readers.ROWS
-_REPEAT_UNDER_SECONDS = 4
+_REPEAT_UNDER_SECONDS = 15
 
 
 def run_side(name: str, side: str, data: Path, answer: Path) -> None:
     work, seconds = getattr(ROWS[name], side)(data), []
     if side == "prepare":
         return
-    while len(seconds) < 3 and min(seconds, default=0) < _REPEAT_UNDER_SECONDS:
+    while (len(seconds) < 3 or sum(seconds[1:]) < 0.5) and min(seconds, default=0) < _REPEAT_UNDER_SECONDS:
         started = time.perf_counter()
         result = work()
         seconds.append(time.perf_counter() - started)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    peak >>= 20 if sys.platform == "darwin" else 10
     np.save(answer, result)
     print(json.dumps({"seconds": min(seconds), "peak": peak}))
 

@@ -100,25 +100,30 @@ def encode_corpus(data: Path) -> None:
         np.save(folder / "centroids", (sums[common] / counts[common, None]).astype(np.float32))
 
 
-def points(kind: str) -> tuple[np.ndarray, np.ndarray]:
-    if kind == "real":
+def points(shape: tuple[int, int, int] | None, dtype: type) -> tuple[np.ndarray, np.ndarray]:
+    """The real vectors and centroids, or random ones: so many of each, in so many dimensions."""
+    if shape is None:
         return np.load(CACHE / "real/vectors.npy"), np.load(CACHE / "real/centroids.npy")
-    random = np.random.default_rng(0)
-    return random.standard_normal((50_000, 768), np.float32), random.standard_normal(
-        (CLUSTERS, 768), np.float32
-    )
+    random, (vectors, centroids, width) = np.random.default_rng(0), shape
+    return random.standard_normal((vectors, width), dtype), random.standard_normal((centroids, width), dtype)
 
 
-def our_nearest(_: Path, kind: str) -> Callable:
+def our_nearest(_: Path, shape: tuple | None = None, dtype: type = np.float32, **metric: str) -> Callable:
     from lmgeom import nearest_centroid
 
-    return partial(nearest_centroid, *points(kind), device="cpu")
+    return partial(nearest_centroid, *points(shape, dtype), device="cpu", **metric)
 
 
-def sklearn_nearest(_: Path, kind: str) -> Callable:
+def sklearn_nearest(_: Path, shape: tuple | None = None, dtype: type = np.float32, **metric: str) -> Callable:
     from sklearn.metrics import pairwise_distances_argmin
 
-    return partial(pairwise_distances_argmin, *points(kind))
+    return partial(pairwise_distances_argmin, *points(shape, dtype), **metric)
+
+
+def against_sklearn(*shape: int, **options: object) -> Row:
+    return Row(
+        partial(our_nearest, shape=shape, **options), partial(sklearn_nearest, shape=shape, **options), 1
+    )
 
 
 def one_huge_cluster() -> tuple[np.ndarray, np.ndarray]:
@@ -153,12 +158,12 @@ def sklearn_cohesion(_: Path) -> Callable:
 
 ROWS = {
     "span-vectors": Row(our_vectors, pass_per_occurrence, 10, 1e-3),
-    "nearest": Row(
-        partial(our_nearest, kind="real"), partial(sklearn_nearest, kind="real"), 5, prepare=encode_corpus
-    ),
-    "nearest-isotropic": Row(partial(our_nearest, kind="random"), partial(sklearn_nearest, kind="random"), 1),
-    "nearest-two-cores": Row(
-        partial(our_nearest, kind="random"), on_one_core(partial(our_nearest, kind="random")), 1.8, threads=2
-    ),
+    "nearest": Row(our_nearest, sklearn_nearest, 5, prepare=encode_corpus),
+    "nearest-isotropic": against_sklearn(50_000, CLUSTERS, 768),
+    "nearest-cosine": against_sklearn(50_000, CLUSTERS, 768, metric="cosine", dtype=np.float64),
+    "nearest-1-vector": against_sklearn(1, CLUSTERS, 768),
+    "nearest-10-centroids": against_sklearn(100_000, 10, 768, dtype=np.float64),
+    "nearest-2-dimensions": against_sklearn(1_000_000, 100, 2),
+    "nearest-two-cores": Row(our_nearest, on_one_core(our_nearest), 1.8, threads=2, prepare=encode_corpus),
     "cohesion-huge-cluster": Row(our_cohesion, sklearn_cohesion, 1, 1e-4),
 }

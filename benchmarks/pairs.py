@@ -1,5 +1,8 @@
 """Scoring and encoding sentence pairs."""
 
+import subprocess
+import sys
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -102,6 +105,19 @@ def padded_loop(data: Path) -> Callable:
     return work
 
 
+def command(data: Path, ours: bool) -> Callable:
+    """A whole process for ten pairs, so nearly all of it is start-up."""
+    folder, (first, second) = tempfile.TemporaryDirectory(), paws(data, 10)
+    pairs = map("\t".join, zip(["sentence1", *first], ["sentence2", *second], strict=True))
+    for name, lines in {"pairs.tsv": pairs, "first.txt": first, "second.txt": second}.items():
+        Path(folder.name, name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+    program, *arguments = (
+        "lmgeom score pairs.tsv" if ours else "bert-score -r first.txt -c second.txt -m bert-base-uncased"
+    ).split()
+    line = [Path(sys.executable).with_name(program), *arguments]
+    return lambda: subprocess.run(line, cwd=folder.name, check=True, capture_output=True).returncode
+
+
 def against_bert_score(target: float, **sample: int | str) -> Row:
     return Row(partial(our_score, **sample), partial(bert_score, **sample), target, tolerance=None)
 
@@ -118,6 +134,8 @@ ROWS = {
         1,
         1e-5,
     ),
+    "score-command": Row(partial(command, ours=True), partial(command, ours=False), 1, tolerance=None),
     "score-two-cores": Row(our_score, on_one_core(our_score), 1.8, 1e-5, threads=2),
     "encoding": Row(our_encoding, padded_loop, 3, 1e-4),
+    "encoding-two-cores": Row(our_encoding, on_one_core(our_encoding), 1.8, 1e-4, threads=2),
 }
