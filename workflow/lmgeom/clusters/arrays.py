@@ -17,6 +17,11 @@ def as_matrix(values: ArrayLike, name: str) -> np.ndarray:
     return matrix
 
 
+def as_floats(block: np.ndarray) -> np.ndarray:
+    """In C order, and in float32 if that holds the values exactly, else float64."""
+    return np.require(block, np.float32 if np.can_cast(block.dtype, np.float32) else np.float64, ["C", "A"])
+
+
 def as_codes(values: ArrayLike, name: str, length: int, limit: float = np.inf) -> np.ndarray:
     """`values` as `length` integers in [0, limit)."""
     codes = np.asarray(values)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from lmgeom.clusters.arrays import LARGEST, as_matrix, require_finite
+from lmgeom.clusters.arrays import LARGEST, as_floats, as_matrix, require_finite
 from lmgeom.devices import map_on
 
 Rows: TypeAlias = np.ndarray | torch.Tensor
@@ -30,10 +30,10 @@ def as_rows(values: ArrayLike, name: str) -> Rows:
 def _staged(block: Rows, device: torch.device) -> torch.Tensor:
     """`block` as a tensor that can be sent to `device` without waiting."""
     if isinstance(block, np.ndarray):
-        narrow = np.can_cast(block.dtype, np.float32)
-        kept = np.float16 if block.dtype == np.float16 else np.float32 if narrow else np.float64
+        # Float16 is widened on the device, after half the transfer.
+        block = np.require(block, None, ["C", "A"]) if block.dtype == np.float16 else as_floats(block)
         # Unlike from_numpy, DLPack takes read-only memory without a copy or a warning.
-        block = torch.from_dlpack(np.require(block, kept, ["C", "A"]).reshape(-1)).view(block.shape)
+        block = torch.from_dlpack(block.reshape(-1)).view(block.shape)
     if device.type == "cuda" and block.is_cpu:  # copy_ uses every thread; pin_memory does not
         return torch.empty(block.shape, dtype=block.dtype, pin_memory=True).copy_(block)
     return block

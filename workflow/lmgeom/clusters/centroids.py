@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
 
-from lmgeom.clusters.arrays import as_codes, as_matrix, require_finite
+from lmgeom.clusters.arrays import LARGEST, as_codes, as_floats, as_matrix, require_finite
+from lmgeom.native.jit import compiled
 
 
 def cluster_sums(vectors: ArrayLike, codes: ArrayLike, n_clusters: int) -> tuple[np.ndarray, np.ndarray]:
@@ -18,9 +18,19 @@ def cluster_sums(vectors: ArrayLike, codes: ArrayLike, n_clusters: int) -> tuple
     step = max(1, 2**20 // vectors.shape[1])
     for start in range(0, len(vectors), step):
         rows = slice(start, start + step)
-        block = vectors[rows].astype(np.float64)
-        require_finite(block, "vectors", start)
-        present, cluster = np.unique(codes[rows], return_inverse=True)
-        membership = csr_array((np.ones(len(cluster)), (cluster, np.arange(len(cluster)))))
-        sums[present] += membership @ block
+        block = as_floats(vectors[rows])
+        if not _add_rows(block, codes[rows], sums):
+            require_finite(block, "vectors", start)
     return sums, np.bincount(codes, minlength=n_clusters)
+
+
+@compiled
+def _add_rows(block: np.ndarray, codes: np.ndarray, sums: np.ndarray) -> bool:
+    """Returns whether every value was in range."""
+    in_range = True
+    for number in range(len(block)):
+        vector, total = block[number], sums[codes[number]]
+        for i in range(len(vector)):
+            total[i] += vector[i]
+            in_range &= abs(vector[i]) <= LARGEST
+    return in_range

@@ -32,7 +32,7 @@ def choose(gold: pd.Series, distances: pd.Series, each: int = _EACH) -> pd.DataF
 
 def extremes(recipe: Recipe, test: Sentences, distances: pd.Series) -> pd.DataFrame:
     """A row a pair. `closer` is the share of scored pairs with a smaller distance; `links` as in `align`."""
-    pairs = test.table.reset_index(drop=True)
+    pairs = pd.DataFrame(test.table).reset_index(drop=True)
     pairs = pairs.assign(
         gold=pairs[gold_column(pairs, "test")].astype(float),
         distance=distances,

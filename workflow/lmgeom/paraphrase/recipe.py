@@ -49,8 +49,8 @@ class Recipe:
             [self.pair_terms(measure, sentences).over(pairs, threads) for measure in self.method.measures]
         )
 
-    def distances(self, terms: Terms, pairs: np.ndarray) -> pd.DataFrame:
-        """The columns `distance`, `probability` if this recipe gives one, `reason` and `converged`."""
+    def distance(self, terms: Terms, pairs: np.ndarray) -> np.ndarray:
+        """Each pair's, or NaN if it has a reason."""
         if self.linear:
             distance = np.logaddexp(0, -np.nan_to_num(self.linear.score(terms)))  # -log(probability)
         elif self.heads:
@@ -60,11 +60,14 @@ class Recipe:
             ].mean(axis=0)
         else:
             distance = terms["word"]
-        distance = np.where(pairs[:, 0] == pairs[:, 1], 0.0, distance)
-        table = pd.DataFrame({"distance": np.where(terms["reason"] == "", distance, np.nan)})
+        return np.where(terms["reason"] != "", np.nan, np.where(pairs[:, 0] == pairs[:, 1], 0.0, distance))
+
+    def distances(self, terms: Terms, pairs: np.ndarray) -> pd.DataFrame:
+        """The columns `distance`, `probability` if this recipe gives one, `reason` and `converged`."""
+        columns = {"distance": self.distance(terms, pairs)}
         if self.linear and self.linear.binary:
-            table["probability"] = np.exp(-table["distance"])
-        return table.assign(reason=terms["reason"].tolist(), converged=terms["capped"] == 0)
+            columns["probability"] = np.exp(-columns["distance"])
+        return pd.DataFrame(columns | {"reason": terms["reason"].tolist(), "converged": terms["capped"] == 0})
 
     def choices(self) -> str:
         """As the slides write them: layer/head/α."""

@@ -6,14 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import pandas as pd
 from tqdm import tqdm
 
 from lmgeom.encode.model import Model
 from lmgeom.encode.store import Encoding, unpad
 from lmgeom.encode.tokens import Tokenizer
 from lmgeom.paraphrase.recipe import Recipe
-from lmgeom.paraphrase.sentences import Sentences
+from lmgeom.paraphrase.sentences import Columns, Sentences
 from lmgeom.paraphrase.terms import Terms, concatenate
 from lmgeom.paraphrase.word_source import Vectors, WordSource, is_model_table, model_table_vectors
 
@@ -48,7 +47,7 @@ class Runner:
         assert self.model is not None
         return Encoder(self.model, self._device, self.precision)
 
-    def prepare(self, recipe: Recipe, pairs: pd.DataFrame, place: str) -> Sentences:
+    def prepare(self, recipe: Recipe, pairs: Columns, place: str) -> Sentences:
         """Everything short of encoding, so that bad input is refused before the slow part."""
         sentences = Sentences.of(pairs)
         sentences.model = self.model

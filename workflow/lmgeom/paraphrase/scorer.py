@@ -19,8 +19,9 @@ from lmgeom.paraphrase.presets import unfitted
 from lmgeom.paraphrase.ranking import Gold
 from lmgeom.paraphrase.recipe import Recipe, draft
 from lmgeom.paraphrase.runner import Runner
-from lmgeom.paraphrase.sentences import checked_texts
+from lmgeom.paraphrase.sentences import Columns, checked_texts
 from lmgeom.paraphrase.statistics import Statistics
+from lmgeom.paraphrase.terms import Terms
 from lmgeom.paraphrase.tuning import tune
 from lmgeom.paraphrase.word_source import Vectors, is_model_table
 
@@ -107,17 +108,17 @@ class PairScorer:
 
     def score(self, sentences_a: Sequence[str], sentences_b: Sequence[str]) -> np.ndarray:
         """The distance of each pair, in order; NaN for one that `table` gives a reason for."""
-        return self.table(sentences_a, sentences_b)["distance"].to_numpy(copy=True)
+        return self.recipe.distance(*self._terms(_columns(sentences_a, sentences_b), "pair"))
 
     def table(self, sentences_a: Sequence[str], sentences_b: Sequence[str]) -> pd.DataFrame:
         """A row a pair: `distance`, `probability` (fitted on labels only), `reason` and `converged`."""
-        return self.score_pairs(_frame(sentences_a, sentences_b), "pair")
+        return self.score_pairs(_columns(sentences_a, sentences_b), "pair")
 
     def fit(
         self, sentences_a: Sequence[str], sentences_b: Sequence[str], labels: ArrayLike, seed: int = 0
     ) -> "PairScorer":
         """Select or fit on labelled pairs: 1 for a paraphrase and 0 otherwise, or graded similarities."""
-        pairs = _frame(sentences_a, sentences_b)
+        pairs = pd.DataFrame(_columns(sentences_a, sentences_b))
         try:
             gold = np.asarray(labels, np.float64)
         except (TypeError, ValueError) as error:
@@ -133,18 +134,16 @@ class PairScorer:
     def explain(self, sentence_a: str, sentence_b: str) -> Alignment:
         """Which words were matched, and where the structure differs. `report.alignment` draws it."""
         recipe = self.recipe
-        sentences = self._runner.prepare(recipe, _frame([sentence_a], [sentence_b]), "pair")
+        sentences = self._runner.prepare(recipe, _columns([sentence_a], [sentence_b]), "pair")
         if recipe.method.uses_model:
             sentences = self._runner.encoded(recipe, sentences, np.unique(sentences.pairs))
         return align(
             recipe, sentences, *(sentences.texts.index(text.strip()) for text in (sentence_a, sentence_b))
         )
 
-    def score_pairs(self, pairs: pd.DataFrame, place: str) -> pd.DataFrame:
+    def score_pairs(self, pairs: Columns, place: str) -> pd.DataFrame:
         """As `table`, for what `read_pairs` returns. `place` goes before a row's number in messages."""
-        recipe = self.recipe
-        sentences = self._runner.prepare(recipe, pairs, place)
-        return recipe.distances(self._runner.terms(recipe, sentences), sentences.pairs)
+        return self.recipe.distances(*self._terms(pairs, place))
 
     def fit_pairs(self, pairs: pd.DataFrame, source: str, seed: int = 0) -> "PairScorer":
         """As `fit`, for what `read_pairs` returns from `source`."""
@@ -162,6 +161,10 @@ class PairScorer:
         self._recipe = tune(recipe, self._runner.terms(recipe, dev), dev, gold, seed)
         return self
 
+    def _terms(self, pairs: Columns, place: str) -> tuple[Terms, np.ndarray]:
+        sentences = self._runner.prepare(self.recipe, pairs, place)
+        return self._runner.terms(self.recipe, sentences), sentences.pairs
+
     def _method(self, fitting: bool) -> Method:
         name = self._name or ("wmd" if self._options["static"] else "fitted" if fitting else "default")
         if fitting:
@@ -170,13 +173,12 @@ class PairScorer:
         return define("default" if name == "anchored" else name, **usual | self._options)
 
 
-def _frame(sentences_a: Sequence[str], sentences_b: Sequence[str]) -> pd.DataFrame:
+def _columns(sentences_a: Sequence[str], sentences_b: Sequence[str]) -> dict[str, np.ndarray]:
     first, second = checked_texts(sentences_a, "sentences_a"), checked_texts(sentences_b, "sentences_b")
     if len(first) != len(second):
         raise InputError(f"sentences_a has {len(first)} sentences but sentences_b has {len(second)}")
-    return pd.DataFrame(
-        {"row": range(1, len(first) + 1), "sentence1": first, "sentence2": second}, dtype=object
-    )
+    sides = {"sentence1": np.array(first, object), "sentence2": np.array(second, object)}
+    return {"row": np.arange(1, len(first) + 1), **sides}
 
 
 def _vectors_name(vectors: Vectors | None) -> str | None:

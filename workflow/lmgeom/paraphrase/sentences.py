@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ from lmgeom.paraphrase.static import StaticVectors
 
 MAX_TOKENS = 1024  # all of BERT-base's attention for one such text is 600 MB
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# The columns of `read_pairs`. Building a DataFrame takes longer than scoring one pair.
+Columns: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]
 
 
 @dataclass
@@ -25,7 +28,7 @@ class Sentences:
     which sentence the user gave first, even where several plans are optimal.
     """
 
-    table: pd.DataFrame  # as `read_pairs` gives it
+    table: Columns
     texts: list[str]
     pairs: np.ndarray
     model: Model | None = None
@@ -35,7 +38,7 @@ class Sentences:
     static: StaticVectors | None = None
 
     @classmethod
-    def of(cls, table: pd.DataFrame) -> "Sentences":
+    def of(cls, table: Columns) -> "Sentences":
         # Spaces around a cell are a token to some models, and never what its writer meant.
         sides = [[text.strip() for text in table[side].tolist()] for side in ("sentence1", "sentence2")]
         texts = sorted({*sides[0], *sides[1]})
@@ -49,7 +52,7 @@ class Sentences:
         limit, lengths = min(tokenizer.limit, MAX_TOKENS), tokens.lengths[self.pairs].max(axis=1)
         if len(too_long := np.flatnonzero(lengths > limit)):
             others = f" (as do {len(too_long) - 1} more)" if len(too_long) > 1 else ""
-            row = self.table["row"].iloc[too_long[0]]
+            row = np.asarray(self.table["row"])[too_long[0]]
             raise InputError(
                 f"{place} {row} has a text of {lengths[too_long[0]]} tokens, over the limit of "
                 f"{limit}{others}. Shorten or split it; texts are never cut silently."

@@ -105,7 +105,11 @@ class PairTerms:
         """Tasks are long enough to run mostly in compiled code, where threads do not hold each other up."""
         sentences, measure = self.space.sentences, self.space.measure
         values = np.full(len(pairs), _VALUES_A_TASK // 1024)
-        if measure.uses_model:
+        if measure.static:
+            assert sentences.static is not None
+            lengths = sentences.static.bounds[pairs + 1] - sentences.static.bounds[pairs]
+            values = np.maximum(values, 4 * lengths.prod(axis=1))
+        elif measure.uses_model:
             assert sentences.tokens is not None and sentences.model is not None
             lengths = sentences.tokens.lengths[pairs]
             width = len(measure.states) * sentences.model.width
@@ -132,13 +136,12 @@ class PairTerms:
         first, second = (self.space.sentences.texts[group.texts[side]].lower().split() for side in (a, b))
         return {"word": Levenshtein.normalized_distance(first, second)}
 
-    @_pair_by_pair
-    def _cosine(self, group: Group, a: int, b: int) -> dict:
+    def _cosine(self, group: Group) -> dict:
         """One minus the cosine of the mean vectors."""
-        bags = group.points.bags
-        means = [bags.weights[part] @ bags.table[bags.rows[part]] for part in map(bags.of, (a, b))]
-        first, second = (mean / (np.linalg.norm(mean) or 1) for mean in means)
-        return {"word": np.sum((first - second) ** 2) / 2}
+        means = group.points.bags.means()
+        lengths = np.linalg.norm(means, axis=1, keepdims=True)
+        first, second = (means / np.where(lengths > 0, lengths, 1))[group.pairs.T]
+        return {"word": np.sum((first - second) ** 2, axis=1) / 2}
 
     @_pair_by_pair
     def _bertscore(self, group: Group, a: int, b: int) -> dict:

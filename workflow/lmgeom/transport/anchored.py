@@ -30,7 +30,8 @@ def disagreement(
     if by_cell:
         bounds = np.arange(len(weights) + 1)
     xp: Any = np
-    take, sum_parts, group = np.take, _sums_on_host, max(1, _CELLS_AT_ONCE // len(weights))
+    take: Any = np.take
+    sum_parts, group = _sums_on_host, max(1, _CELLS_AT_ONCE // len(weights))
     if not isinstance(attention[0], np.ndarray):
         import torch as xp  # type: ignore[no-redef]
 

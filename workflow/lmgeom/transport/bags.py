@@ -20,6 +20,9 @@ class Bags(NamedTuple):
     def of(self, bag: int) -> slice:
         return slice(self.bounds[bag], self.bounds[bag + 1])
 
+    def means(self) -> np.ndarray:
+        return _weighted_means(*self)
+
 
 class Plans(NamedTuple):
     """The non-zero entries of many plans, end to end. Plan `i` owns `bounds[i]:bounds[i + 1]`."""
@@ -32,6 +35,19 @@ class Plans(NamedTuple):
 
     def totals(self) -> np.ndarray:
         return np.add.reduceat(self.mass * self.costs, self.bounds[:-1])
+
+
+@compiled
+def _weighted_means(
+    table: np.ndarray, rows: np.ndarray, weights: np.ndarray, bounds: np.ndarray
+) -> np.ndarray:
+    means = np.zeros((len(bounds) - 1, table.shape[1]))
+    for bag in range(len(means)):
+        for point in range(bounds[bag], bounds[bag + 1]):
+            mean, vector, weight = means[bag], table[rows[point]], weights[point]
+            for k in range(len(mean)):
+                mean[k] += weight * vector[k]
+    return means
 
 
 @compiled
