@@ -81,6 +81,7 @@ def sweep(
     n, m = cost.shape
     problem = _Problem(aligned_copy(cost), matrix(2 * n, n), matrix(2 * m, m), matrix(n, m))
     vertex = _first_vertex(p, q)
+    opening_tree = vertex.tree.copy()
     overlap, gradient, room = matrix(n, m), matrix(n, m), matrix(4, max(n, m))
     distance = np.empty((len(structures_a), len(alphas)))
     converged = np.empty(distance.shape, np.bool_)
@@ -95,10 +96,13 @@ def sweep(
             product_overlap_absolute(problem.a, problem.b, keys[head], p, q, room, problem.product_overlap)
         start = (word_term, weighted_sum(problem.product_overlap, p, q, False), constant)
         _forget(vertex)
+        _copy(opening_tree, vertex.first_tree)
         for place, alpha in enumerate(alphas):
             distance[head, place], converged[head, place] = _descend(
                 problem, vertex, overlap, gradient, start, alpha, squared, max_steps
             )
+            if place == 0:  # the next head starts nearer to this than to the last α's
+                _copy(vertex.first_tree, opening_tree)
     return distance, converged
 
 

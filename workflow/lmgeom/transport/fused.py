@@ -70,7 +70,7 @@ def fused_gw(
     result = FusedResult(np.empty((len(a), len(mix))), np.empty((len(a), len(mix)), bool))
     group = max(1, _ENTRIES_AT_ONCE // (n * n + m * m))
     for heads in (slice(start, start + group) for start in range(0, len(a), group)):
-        some_a, some_b = (np.array(side[heads], np.float64, order="C") for side in (a, b))
+        some_a, some_b = (np.require(side[heads], np.float64, ["C", "A", "W"]) for side in (a, b))
         keys = sort_keys(some_a, some_b) if loss == "absolute" else np.empty((0, 0))
         keys.sort()
         result.distance[heads], result.converged[heads] = sweep(
