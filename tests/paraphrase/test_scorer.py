@@ -1,12 +1,14 @@
 import json
+import time
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from sklearn.metrics import roc_auc_score
 
 from lmgeom import InputError, PairScorer
-from lmgeom.paraphrase import runner
+from lmgeom.paraphrase import runner, terms
 from lmgeom.readers.pairs import read_pairs
 
 UNFITTED = ["edit", "cosine", "bertscore", "wmd", "wrd", "fgw", "wsmd", "anchored"]
@@ -51,6 +53,29 @@ def test_small_memory_and_more_threads_give_the_same_distances(tiny_model, dev, 
     expected = PairScorer(tiny_model, threads=1).score(*sides)
     monkeypatch.setattr(runner, "_VALUES_AT_ONCE", 20_000)
     np.testing.assert_allclose(PairScorer(tiny_model, threads=2).score(*sides), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("method", [*UNFITTED, "equation 6"])
+def test_chunks_side_by_side_give_each_pair_its_own_distance(tiny_model, dev, monkeypatch, method):
+    first, second = [*dev["sentence1"], "", "😀", ", the"], [*dev["sentence2"], "a", "city", "city"]
+    options = {"method": "fgw", "vectors": "model"} if method == "equation 6" else {"method": method}
+    scorer = PairScorer(tiny_model, threads=3, **options)
+    alone = pd.concat([scorer.table([a], [b]) for a, b in zip(first, second, strict=True)], ignore_index=True)
+    monkeypatch.setattr(runner, "_SMALL_CHUNK_TOKENS", 30)
+    monkeypatch.setattr(terms, "_VALUES_A_TASK", 2048)
+    pd.testing.assert_frame_equal(scorer.table(first, second), alone, atol=1e-4)
+
+
+def test_one_thread_means_one():
+    first, second = ([f"{word} number {n} of the list, in order" for n in range(1500)] for word in "AB")
+    scorer = PairScorer(threads=1, device="cpu")
+    scorer.score(first[:1], second[:1])
+    usual, elsewhere = torch.get_num_threads(), time.process_time() - time.thread_time()
+    started = time.thread_time()
+    scorer.score(first, second)
+    # The tokenizer's threads, which only the environment limits, do a small share.
+    assert time.process_time() - time.thread_time() - elsewhere < 0.4 * (time.thread_time() - started)
+    assert torch.get_num_threads() == usual
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """The structure term at fixed plans."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,39 +30,59 @@ def disagreement(
     in_a, in_b, weights, bounds = _cells(bounds_of(lengths**2), lengths, pairs, *plans, float(threshold))
     if by_cell:
         bounds = np.arange(len(weights) + 1)
-    xp: Any = np
-    take: Any = np.take
-    sum_parts, group = _sums_on_host, max(1, _CELLS_AT_ONCE // len(weights))
-    if not isinstance(attention[0], np.ndarray):
-        import torch as xp  # type: ignore[no-redef]
+    flat = [sentence.reshape(heads, -1) for sentence in attention]
+    engine = _host() if isinstance(flat[0], np.ndarray) else _gpu(flat[0].device)
+    in_a, in_b, weights, bounds = map(engine.send, (in_a, in_b, weights, bounds))
 
-        take, sum_parts, group = _take_on_gpu, _sums_on_gpu, max(1, 2**9 * _CELLS_AT_ONCE // len(weights))
-        in_a, in_b, weights, bounds = (
-            xp.as_tensor(x, device=attention[0].device) for x in (in_a, in_b, weights, bounds)
-        )
-    flat, terms = [sentence.reshape(heads, -1) for sentence in attention], []
-    for first in range(0, heads, group):
-        roots = xp.sqrt(xp.concatenate([sentence[first : first + group] for sentence in flat], 1))
-        gap = take(roots, in_a, 1)
-        gap -= take(roots, in_b, 1)
+    def terms_at(some_heads: slice) -> np.ndarray:
+        roots = engine.library.concatenate([sentence[some_heads] for sentence in flat], 1) ** 0.5
+        gap = engine.take(roots, in_a)
+        gap -= engine.take(roots, in_b)
         gap *= gap
         gap *= weights
-        terms.append(sum_parts(gap, bounds))
+        return engine.sum_parts(gap, bounds)
+
+    terms, first, group = [], 0, min(heads, max(1, engine.cells_at_once // len(weights)))
+    while first < heads:
+        try:
+            terms.append(terms_at(slice(first, first + group)))
+            first += group
+        except engine.out_of_memory:
+            if group == 1:
+                raise
+            group //= 2
     return np.concatenate(terms, axis=1, dtype=np.float64)
 
 
-def _sums_on_host(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    return np.add.reduceat(values, bounds[:-1], axis=1).T
+class _Engine(NamedTuple):
+    """Where NumPy and torch differ. The workflow's jobs on the host never have to import torch."""
+
+    library: Any
+    send: Callable
+    take: Callable
+    sum_parts: Callable
+    out_of_memory: type[Exception]
+    cells_at_once: int
 
 
-def _sums_on_gpu(values: Any, bounds: Any) -> np.ndarray:
+def _host() -> _Engine:
+    def sum_parts(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, bounds[:-1], axis=1).T
+
+    return _Engine(np, np.asarray, partial(np.take, axis=1), sum_parts, MemoryError, _CELLS_AT_ONCE)
+
+
+def _gpu(device: Any) -> _Engine:
     import torch
 
-    return torch.segment_reduce(values.T.contiguous(), "sum", offsets=bounds).cpu().numpy()
+    def take(values: Any, places: Any) -> Any:
+        return values.index_select(1, places)
 
+    def sum_parts(values: Any, bounds: Any) -> np.ndarray:
+        return torch.segment_reduce(values.T.contiguous(), "sum", offsets=bounds).cpu().numpy()
 
-def _take_on_gpu(values: Any, places: Any, axis: int) -> Any:
-    return values.index_select(axis, places)
+    send = partial(torch.as_tensor, device=device)
+    return _Engine(torch, send, take, sum_parts, torch.OutOfMemoryError, 2**9 * _CELLS_AT_ONCE)
 
 
 @compiled
