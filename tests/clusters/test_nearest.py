@@ -25,7 +25,7 @@ def device(request, monkeypatch):
         "cpu, with a GPU's screens": [torch.int8, torch.float64],
     }
     if request.param in ladders:
-        if not screens._has_fast_int8(torch.device("cpu")):
+        if not screens.has_fast_int8(torch.device("cpu")):
             pytest.skip("8-bit products may saturate on this processor")
         monkeypatch.setattr(nearest, "precisions", lambda *_: ladders[request.param])
     if "GPU" in request.param:

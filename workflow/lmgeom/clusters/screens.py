@@ -1,8 +1,8 @@
 """Cheap matrix products that rule centroids out, and never the nearest one.
 
 The centroid c nearest to x has the highest score s = x·c - |c|²/2, with x and c measured from a common
-centre. A screen estimates s to within a(x) + b(c) and returns T = estimate + b(c). If L has the highest
-T, a centroid with T < T(L) - 2 b(L) - 2 a(x) scores less than L and is dropped.
+centre. A screen estimates s to within a(x) + b(c) and returns T = estimate + b(c). For any centroid L,
+one with T < T(L) - 2 b(L) - 2 a(x) scores less than L and is dropped.
 
 Floating point. In d dimensions with unit round-off u, let γ = 4 (d + 32) u. The centring and the product,
 summed in any order, err by less than γ (|x| |c| + |c|²). The float64 distance that has the last word errs
@@ -10,8 +10,7 @@ by less than γ (|x|² + |c|²) at float64's u. A tiny constant covers underflow
 comparison holds and every centroid is kept.
 
 8-bit integers. x and c are rounded to x' and c', leaving measured residuals e and f, and x'·c' is exact.
-By Cauchy-Schwarz that adds at most |e| |c| + |x'| |f|. Before rounding, a dimension that dwarfs the others
-is written r times at 1/√r of its size, which keeps products and lengths to well within γ.
+By Cauchy-Schwarz that adds at most |e| |c| + |x'| |f|. The round-off of `Evener` is well within γ.
 
 Each product of lengths is split between a and b by p q ≤ (p²/k + k q²)/2, which holds for any k > 0.
 """
@@ -22,7 +21,9 @@ from typing import NamedTuple
 import torch
 from torch.nn.functional import pad
 
-GROUP = 64  # centroids are first dropped in groups, on the group's best score
+from lmgeom.clusters.rounding import HEIGHT, Evener, has_fast_int8, quantize
+
+GROUP = HEIGHT  # centroids are first dropped in groups, on the group's best score
 TYPICAL_RESIDUAL = 0.01  # of 8-bit rounding, relative to a row's length; affects tightness only
 _LEAST_FOR_INT8 = {"cpu": (8192, 2048, 256), "cuda": (256, 256, 64)}  # vectors, centroids, dimensions
 
@@ -50,36 +51,11 @@ def precisions(n_vectors: int, n_centroids: int, dimensions: int, device: torch.
     large = all(
         size >= enough for size, enough in zip((n_vectors, n_centroids, dimensions), least, strict=True)
     )
-    return [torch.int8, *finer] if large and _has_fast_int8(device) else finer
-
-
-def _has_fast_int8(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.get_device_capability(device) >= (8, 0)
-    mkldnn = torch.backends.mkldnn
-    return mkldnn.is_available() and mkldnn.enabled and torch.cpu.get_capabilities().get("avx512_vnni", False)
+    return [torch.int8, *finer] if large and has_fast_int8(device) else finer
 
 
 def _round_up(count: int, multiple: int) -> int:
     return -(-count // multiple) * multiple
-
-
-def _quantize(rows: torch.Tensor, group: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """Rows as int8, padded to a shape that CUDA accepts; the step of each `group` of rows; the residuals."""
-    largest = pad(torch.maximum(rows.amax(dim=1), -rows.amin(dim=1)), (0, -len(rows) % group))
-    step = (largest.view(-1, group).amax(dim=1) / 127).clamp_(min=2.0**-100)
-    row_step = step[:, None].expand(-1, group).reshape(-1, 1)[: len(rows)]
-    levels = (rows / row_step).round_()
-    integers = pad(levels.to(torch.int8), (0, -rows.shape[1] % 16, 0, -len(rows) % GROUP))
-    return integers, step, levels.mul_(row_step).sub_(rows).norm(dim=1)
-
-
-def _outlier_copies(centroids: torch.Tensor) -> torch.Tensor:
-    """How many columns each dimension is shared among, so that none sets the 8-bit step for all the rest."""
-    variance = centroids.square().mean(dim=0).nan_to_num_(posinf=0)
-    ceilings = (2 * variance.mean()).clamp(min=2.0**-100) * 1.2 ** torch.arange(64, device=variance.device)
-    copies = (variance / ceilings[:, None]).ceil_().clamp_(1, len(variance))
-    return copies[(copies.sum(dim=1) > len(variance) * 13 / 12).sum().clamp(max=63)].long()
 
 
 class Screen:
@@ -100,10 +76,8 @@ class Screen:
         self.squares = self.length.square()
         self.typical_length = self.length.sort().values[self.count * 3 // 4].clamp(min=limits.tiny)
         if precision == torch.int8:
-            self._thread, copies = threading.local(), _outlier_copies(self.matrix)
-            self._repeated = torch.arange(dimensions, device=copies.device).repeat_interleave(copies - 1)
-            self._shares = copies.to(self.real).sqrt().reciprocal()
-            self.matrix, self.step, self.residual = _quantize(self._evened(self.matrix), self.group)
+            self._thread, self._evened = threading.local(), Evener(self.matrix)
+            self.matrix, self.step, self.residual = quantize(self._evened(self.matrix), self.group)
         else:
             self.matrix = pad(self.matrix, (0, 0, 0, self.width - self.count))
             self.step = self.length.new_ones(self.width // self.group)
@@ -115,12 +89,6 @@ class Screen:
         if len(getattr(self._thread, "table", ())) < len(integers):
             self._thread.table = torch.empty(len(integers), self.width, dtype=torch.int32)
         return self._thread.table[: len(integers)]
-
-    def _evened(self, rows: torch.Tensor) -> torch.Tensor:
-        if not len(self._repeated):
-            return rows
-        rows = rows * self._shares
-        return torch.cat([rows, rows.index_select(1, self._repeated)], dim=1)
 
     def _bounds(
         self, length: torch.Tensor, residual: torch.Tensor | None = None
@@ -138,7 +106,7 @@ class Screen:
         """x·c by (row, group, place), the unit that it is in by (row, group), and the bounds a and b."""
         vectors = vectors.to(self.real)
         if self.precision == torch.int8:
-            integers, step, residual = _quantize(self._evened(vectors), 1)
+            integers, step, residual = quantize(self._evened(vectors), 1)
             table = torch._int_mm(integers, self.matrix.T, out=self._room(integers))[: len(vectors)]
             unit = step[:, None] * self.step
         else:
