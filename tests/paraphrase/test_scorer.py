@@ -99,6 +99,7 @@ def test_bad_sentences(tiny_model, first, second, message):
         ({"method": "fitted"}, "lmgeom fit"),
         ({"heads": ["13/1"]}, "not 13/1"),
         ({"alpha": 2}, "alpha"),
+        ({"threads": -1}, "threads must be at least 1"),
         ({"method": "wmd", "alpha": 0.5}, "no heads or alpha"),
         ({"wieghts": "idf"}, "wieghts"),
         ({"vectors": "no-such.vec"}, "no vector file"),

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from lmgeom.paraphrase.scorer import PairScorer
     from lmgeom.transport.fused import fused_gw
 
-__version__ = "0.1.0"
+__version__ = "0.1.1"
 __all__ = ["InputError", "PairScorer", "cohesion", "fused_gw", "mention_cohesion", "nearest_centroid"]
 
 # Imported on first use: the Snakefile and `lmgeom --help` must work without loading torch or numba.

@@ -33,8 +33,8 @@ class PairScorer:
     fgw, wsmd, anchored and fitted; with none, the default anchored distance is used, or WMD if
     `vectors` are given. `vectors` is a word2vec, GloVe or fastText file, a mapping from word to
     vector such as gensim's, or "model" for the model's own word embeddings. `heads` (such as
-    `["1/9"]`) and `alpha` replace a method's usual choice; `fit` selects among `heads`. Further
-    options are those of `methods.define`.
+    `["1/9"]`) and `alpha` replace a method's usual choice; `fit` selects among `heads`. `threads`
+    limits the cores used. Further options are those of `methods.define`.
     """
 
     def __init__(
@@ -52,6 +52,8 @@ class PairScorer:
         threads: int | None = None,
         **options: Any,
     ) -> None:
+        if threads is not None and threads < 1:
+            raise InputError(f"threads must be at least 1, or None for every core, not {threads}")
         self._name, self._heads, self._alpha, self._lowercase = method, heads, alpha, lowercase
         self._options: dict[str, Any] = options | {"static": vectors is not None}
         self._vectors = _vectors_name(vectors)
