@@ -12,6 +12,7 @@ dependencies:
   - plotly=7.1.0
   - pot=0.9.6.post1
   - pyarrow=25.0.0
+  - python-isal=1.8.0
   - pytorch=2.13.0=cuda*
   - pyyaml=6.0.3
   - rapidfuzz=3.14.6

@@ -9,6 +9,7 @@ import pytest
 
 from lmgeom.errors import InputError
 from lmgeom.readers.compressed import open_bytes
+from lmgeom.readers.vectors import FAST_GZIP
 
 CONTENT = random.Random(0).randbytes(20_000) + b"\nlast line\n"
 
@@ -24,9 +25,9 @@ def zipped(content, names=("data.txt",)):
 PACKERS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress, ".zip": zipped}
 
 
-def read(path, content):
+def read(path, content, *inflater):
     path.write_bytes(content)
-    with open_bytes(path) as stream:
+    with open_bytes(path, *inflater) as stream:
         return b"".join(stream)
 
 
@@ -51,6 +52,16 @@ def test_damage_names_the_file(tmp_path, suffix, damage):
     }
     with pytest.raises(InputError, match=rf"a\{suffix} is (truncated or corrupt after|not a whole)"):
         read(tmp_path / f"a{suffix}", broken[damage])
+
+
+def test_the_fast_gzip_gives_the_content_or_names_the_damage(tmp_path):
+    content = b" ".join(b"%d" % number**2 for number in range(3000))
+    path, packed = tmp_path / "a.gz", gzip.compress(content)
+    assert read(path, packed * 2 + bytes(512), FAST_GZIP) == content * 2
+    for place in [1, *range(10, len(packed), 37), len(packed) - 1]:
+        for broken in (packed[:place], packed[:place] + bytes([packed[place] ^ 255]) + packed[place + 1 :]):
+            with pytest.raises(InputError, match=r"a\.gz is truncated or corrupt"):
+                read(path, broken, FAST_GZIP)
 
 
 def test_position_counts_the_bytes_that_were_readable(tmp_path):

@@ -8,7 +8,12 @@ from packaging.requirements import Requirement
 
 from tiny import ROOT, small_config, succeed
 
-CONDA_NAMES = {"huggingface-hub": "huggingface_hub", "matplotlib": "matplotlib-base", "torch": "pytorch"}
+CONDA_NAMES = {
+    "huggingface-hub": "huggingface_hub",
+    "isal": "python-isal",
+    "matplotlib": "matplotlib-base",
+    "torch": "pytorch",
+}
 HOST_ONLY = {"jsonschema", "snakemake", "typer"}
 
 

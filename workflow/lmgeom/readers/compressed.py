@@ -9,12 +9,22 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 
 _DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+
+
+class Inflater(NamedTuple):
+    """A gzip library. Corpora keep to zlib: an edit to envs/sources.yaml repeats their downloads."""
+
+    open: Callable[[Path], Any]
+    error: type[Exception]
+
+
+_ZLIB = Inflater(gzip.open, zlib.error)
 
 
 def _open_only_member(path: Path) -> Any:
@@ -29,7 +39,6 @@ def _open_only_member(path: Path) -> Any:
 
 
 _OPENERS: dict[str, Callable[[Path], Any]] = {
-    ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
     ".zip": _open_only_member,
@@ -39,8 +48,8 @@ _OPENERS: dict[str, Callable[[Path], Any]] = {
 class _Unpacked(io.RawIOBase):
     """Translates the decompressor's errors, and no error of the code that consumes the bytes."""
 
-    def __init__(self, stream: io.BufferedIOBase, path: Path) -> None:
-        self._stream, self._path, self._position = stream, path, 0
+    def __init__(self, stream: io.BufferedIOBase, path: Path, error: type[Exception]) -> None:
+        self._stream, self._path, self._position, self._damage = stream, path, 0, (*_DAMAGE, error)
 
     def readable(self) -> bool:
         return True
@@ -51,7 +60,7 @@ class _Unpacked(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             count = self._stream.readinto1(buffer)
-        except _DAMAGE as error:
+        except self._damage as error:
             raise InputError(
                 f"{self._path} is truncated or corrupt after {self._position:,} unpacked bytes ({error}). "
                 f"Download or copy it again, and check that it is a {self._path.suffix} file."
@@ -61,12 +70,12 @@ class _Unpacked(io.RawIOBase):
 
 
 @contextmanager
-def open_bytes(path: StrPath) -> Iterator[BinaryIO]:
+def open_bytes(path: StrPath, inflater: Inflater = _ZLIB) -> Iterator[BinaryIO]:
     """Yield the buffered content of a plain, .gz, .bz2 or .xz file, or of a .zip holding one file."""
     path = Path(path)
     if path.name.lower().endswith((".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")):
         raise InputError(f"{path} is a tar archive. Unpack the file you want.")
-    opener = _OPENERS.get(path.suffix.lower())
+    opener = (_OPENERS | {".gz": inflater.open}).get(path.suffix.lower())
     try:
         stream = opener(path) if opener else path.open("rb")
     except OSError as error:
@@ -74,4 +83,4 @@ def open_bytes(path: StrPath) -> Iterator[BinaryIO]:
     except (zipfile.BadZipFile, RuntimeError) as error:  # RuntimeError: a password, or an unknown method
         raise InputError(f"{path} is not a whole, readable zip file ({error}). Get it again.") from error
     with stream:
-        yield io.BufferedReader(_Unpacked(stream, path), 1 << 18) if opener else stream
+        yield io.BufferedReader(_Unpacked(stream, path, inflater.error), 1 << 18) if opener else stream

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+from isal import igzip, isal_zlib
 from numpy.typing import NDArray
 
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
-from lmgeom.readers.compressed import open_bytes
+from lmgeom.readers.compressed import Inflater, open_bytes
 
 MAX_WIDTH = 65_536
+FAST_GZIP = Inflater(igzip.open, isal_zlib.error)  # unpacking is nearly all of the work
 _BLOCK = 1 << 18
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})\s*")
 _NUMBER = re.compile(rb"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
@@ -38,7 +40,7 @@ def read_vectors(path: StrPath, words: Collection[str] | None) -> tuple[list[str
     wanted = None if words is None else {word.encode(errors="surrogatepass") for word in words}
     row_of: dict[bytes, int] = {}
     values = bytearray()
-    with open_bytes(path) as stream:
+    with open_bytes(path, FAST_GZIP) as stream:
         width, rows = _open_rows(stream, wanted, path)
         for number, token, vector in rows:
             if row_of.setdefault(token, number) == number:
