@@ -1,5 +1,6 @@
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -64,6 +65,15 @@ def test_chunks_side_by_side_give_each_pair_its_own_distance(tiny_model, dev, mo
     monkeypatch.setattr(runner, "_SMALL_CHUNK_TOKENS", 30)
     monkeypatch.setattr(terms, "_VALUES_A_TASK", 2048)
     pd.testing.assert_frame_equal(scorer.table(first, second), alone, atol=1e-4)
+
+
+def test_threads_that_share_a_scorer_keep_each_others_words(tmp_path):
+    angles = np.linspace(0, 1, 20_000)
+    (tmp_path / "v.txt").write_text("".join(f"w{n} {np.cos(a)} {np.sin(a)}\n" for n, a in enumerate(angles)))
+    scorer, numbers = PairScorer(vectors=tmp_path / "v.txt"), np.tile(np.arange(1, 9) * 2000, 2)
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda n: scorer.score(["w0"], [f"w{n}"])[0], numbers))
+    np.testing.assert_allclose(found, 2 * np.sin(angles[numbers] / 2), rtol=1e-5)
 
 
 def test_one_thread_means_one():

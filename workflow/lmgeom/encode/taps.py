@@ -12,6 +12,8 @@ import torch
 from lmgeom.encode.model import Model
 from lmgeom.errors import InputError
 
+_thread = threading.local()  # `current` is the pass that this thread is running
+
 
 class _Enough(Exception):
     """Leaves the forward pass before the layers that nobody asked for."""
@@ -34,22 +36,22 @@ class Taps:
     """Hooks on a network. Several threads may read through them at once."""
 
     def __init__(self, network: torch.nn.Module, model: Model) -> None:
-        self._network, self._model, self._thread = network, model, threading.local()
+        self._network, self._model = network, model
         lists = (m for m in network.modules() if isinstance(m, torch.nn.ModuleList))
         # Empty for a model that has no list of layers, such as ALBERT, which repeats one.
         self.layers = next((list(layers) for layers in lists if len(layers) == model.layers), [])
         for state, layer in enumerate(self.layers):
-            layer.register_forward_pre_hook(partial(_keep_state, self._thread, state), with_kwargs=True)
+            layer.register_forward_pre_hook(partial(_keep_state, state), with_kwargs=True)
         for module in network.modules():
             if type(module).__name__.endswith("Attention"):
-                module.register_forward_hook(partial(_keep_attention, self._thread))
+                module.register_forward_hook(_keep_attention)
 
     def read(
         self, ids: torch.Tensor, mask: torch.Tensor, states: Sequence[int], depth: int
     ) -> tuple[dict[int, torch.Tensor], list[torch.Tensor]]:
         """The given hidden states, and the attention of the first `depth` layers."""
         texts, length = ids.shape
-        found = self._thread.current = _Pass(set(states), depth, (texts, self._model.heads, length, length))
+        found = _thread.current = _Pass(set(states), depth, (texts, self._model.heads, length, length))
         try:
             with suppress(_Enough):
                 outputs = self._network(
@@ -62,21 +64,21 @@ class Taps:
                     last = state == self._model.layers
                     found.states[state] = outputs.last_hidden_state if last else outputs.hidden_states[state]
         finally:
-            del self._thread.current
+            del _thread.current
         if len(found.attention) < depth:
             raise InputError(f"model {self._model.name!r} does not give out its attention")
         return found.states, found.attention
 
 
-def _keep_state(thread: threading.local, state: int, _: Any, args: tuple, kwargs: dict) -> None:
-    found = thread.current
+def _keep_state(state: int, _: Any, args: tuple, kwargs: dict) -> None:
+    found = _thread.current
     if state in found.wanted_states:
         found.states[state] = args[0] if args else kwargs["hidden_states"]
         found.stop_if_done()
 
 
-def _keep_attention(thread: threading.local, _: Any, __: Any, outputs: Any) -> None:
-    found = thread.current
+def _keep_attention(_: Any, __: Any, outputs: Any) -> None:
+    found = _thread.current
     if len(found.attention) == found.depth:
         return
     squares = [out for out in outputs if getattr(out, "shape", None) == found.attention_shape]

@@ -1,5 +1,6 @@
 """Computing a recipe's terms straight from text, in bounded memory, with the model kept loaded."""
 
+import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _VALUES_AT_ONCE = 2**28  # float32 values of encodings held at a time: 1 GB
 _SMALL_CHUNK_TOKENS = 2**12
+_loading = threading.Lock()  # transformers changes global settings while it loads
 
 
 class _Chunk(NamedTuple):
@@ -38,14 +40,16 @@ class Runner:
     @cached_property
     def tokenizer(self) -> Tokenizer:
         assert self.model is not None
-        return Tokenizer(self.model)
+        with _loading:
+            return Tokenizer(self.model)
 
     @cached_property
     def encoder(self) -> "Encoder":
-        from lmgeom.encode.forward import Encoder
-
         assert self.model is not None
-        return Encoder(self.model, self._device, self.precision)
+        with _loading:
+            from lmgeom.encode.forward import Encoder
+
+            return Encoder(self.model, self._device, self.precision)
 
     def prepare(self, recipe: Recipe, pairs: Columns, place: str) -> Sentences:
         """Everything short of encoding, so that bad input is refused before the slow part."""

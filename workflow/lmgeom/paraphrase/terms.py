@@ -1,14 +1,13 @@
 """What each measure computes for a pair, and the loop that runs it over many."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from tqdm import tqdm
 
-from lmgeom.paraphrase.points import Points, Space
+from lmgeom.paraphrase.points import Space
 from lmgeom.threads import available_threads, map_in_threads
 from lmgeom.transport.anchored import disagreement
 from lmgeom.transport.bags import Plans
@@ -26,12 +25,9 @@ class Group:
     """The sentences of a few pairs. `pairs` holds their positions in `texts` and in `points`."""
 
     def __init__(self, space: Space, pairs: np.ndarray) -> None:
-        self._space = space
         self.texts, self.pairs = np.unique(pairs, return_inverse=True)
-
-    @cached_property
-    def points(self) -> Points:
-        return self._space.points(self.texts)
+        if space.measure.uses_points:
+            self.points = space.points(self.texts)
 
 
 def _pair_by_pair(one: Callable[[Any, Group, int, int], dict]) -> Callable[[Any, Group], dict]:
@@ -68,8 +64,8 @@ class PairTerms:
                     terms[name][places] = values
             return len(task)
 
-        everything, places = Group(self.space, pairs), np.arange(len(pairs))
-        places = places[without_reason(places, self.space.reasons(everything.texts)[everything.pairs])]
+        (texts, positions), places = np.unique(pairs, return_inverse=True), np.arange(len(pairs))
+        places = places[without_reason(places, self.space.reasons(texts)[positions])]
         tasks = np.split(places, self._task_starts(pairs[places])) if len(places) else []
         with tqdm(total=len(places), desc=measure.kind, unit="pair", delay=2, leave=False) as progress:
             for done in map_in_threads(fill, tasks, threads or available_threads()):

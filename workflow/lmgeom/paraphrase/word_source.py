@@ -1,5 +1,6 @@
 """Where static vectors come from: a file, memory, or a model's own word embeddings."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from lmgeom.encode.forward import Encoder
 
 Vectors = StrPath | Mapping[str, np.ndarray]
+_reading = threading.Lock()  # or two callers would drop each other's words
 
 
 def is_model_table(vectors: object) -> bool:
@@ -35,9 +37,10 @@ class WordSource:
     def for_texts(self, texts: Sequence[str], lowercase: bool) -> StaticVectors:
         texts = [text.lower() for text in texts] if lowercase else texts
         wanted = lookups(texts)
-        if self._file and (new := wanted - self._asked):
-            self._known = {**self._known, **dict(zip(*read_vectors(self._file, new), strict=True))}
-            self._asked |= new
+        with _reading:
+            if self._file and (new := wanted - self._asked):
+                self._known = {**self._known, **dict(zip(*read_vectors(self._file, new), strict=True))}
+                self._asked |= new
         words = sorted(word for word in wanted if word in self._known)
         matrix = np.array([self._known[word] for word in words], np.float32) if words else np.zeros((0, 1))
         if matrix.ndim != 2 or not np.isfinite(matrix).all():

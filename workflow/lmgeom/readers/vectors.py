@@ -7,7 +7,7 @@ import struct
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, takewhile
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import numpy as np
 from isal import igzip, isal_zlib
@@ -18,7 +18,8 @@ from lmgeom.files import StrPath
 from lmgeom.readers.compressed import Inflater, open_bytes
 
 MAX_WIDTH = 65_536
-FAST_GZIP = Inflater(igzip.open, isal_zlib.error)  # unpacking is nearly all of the work
+# Unpacking is nearly all of the work. isal's annotations take its error class for an instance.
+FAST_GZIP = Inflater(igzip.open, cast(type[Exception], isal_zlib.error))
 _BLOCK = 1 << 18
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})\s*")
 _NUMBER = re.compile(rb"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
