@@ -10,6 +10,7 @@ import torch
 from transformers import BertConfig, BertModel
 
 from lmgeom import nearest_centroid
+from lmgeom.arrays import bounds_of
 from lmgeom.encode.forward import PRECISIONS, Encoder
 from lmgeom.encode.model import Model
 from lmgeom.encode.pooled import pool
@@ -33,9 +34,7 @@ def sentences(count: int) -> Inputs:
     """Of 12 to 44 tokens, with a span on every other one."""
     lengths = RANDOM.integers(12, 45, count)
     ids = RANDOM.integers(1000, 30000, lengths.sum(), dtype=np.int32)
-    tokens = Tokens(
-        ids, np.zeros((len(ids), 2), np.int32), np.zeros_like(ids), np.append(0, lengths.cumsum())
-    )
+    tokens = Tokens(ids, np.zeros((len(ids), 2), np.int32), np.zeros_like(ids), bounds_of(lengths))
     first = np.concatenate([np.arange(1, length - 1, 2) for length in lengths])
     return Inputs(tokens, np.repeat(np.arange(count), (lengths - 1) // 2), first, first + 1)
 

@@ -1,8 +1,15 @@
 """Float64 distances between paired rows. These define "nearest"; everything else only saves work."""
 
 import torch
+from numba.extending import register_jitable
 
 from lmgeom.clusters.blocks import rows_at_once
+
+
+@register_jitable
+def round_off(dimensions: int, unit: float = 2.0**-53) -> float:
+    """γ of `screens`, for a precision with this unit round-off. The default is that of these distances."""
+    return 4 * (dimensions + 32) * unit
 
 
 def _fold(terms: torch.Tensor) -> torch.Tensor:

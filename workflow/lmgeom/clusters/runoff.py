@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lmgeom.clusters.distances import round_off
 from lmgeom.clusters.sieve import to_unit_length
 from lmgeom.native.jit import compiled, inner_sum
 
@@ -20,7 +21,7 @@ def run_off(
     The arguments are as in `screens.Survivors`, with each row's pairs together.
     """
     # Sums in two orders, here and in `distances`, differ by less than this.
-    gamma = 4 * (vectors.shape[1] + 32) * 2.0**-53
+    gamma = round_off(vectors.shape[1])
     squares, contends, start = np.empty(len(row)), np.zeros(len(row), np.bool_), 0
     while start < len(row):
         stop, least, vector = start, np.inf, vectors[row[start]]

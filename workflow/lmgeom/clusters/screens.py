@@ -21,6 +21,7 @@ from typing import NamedTuple
 import torch
 from torch.nn.functional import pad
 
+from lmgeom.clusters.distances import round_off
 from lmgeom.clusters.rounding import HEIGHT, Evener, has_fast_int8, quantize
 
 GROUP = HEIGHT  # centroids are first dropped in groups, on the group's best score
@@ -66,8 +67,8 @@ class Screen:
         self.precision = precision
         self.real = torch.promote_types(precision, torch.float32)
         limits = torch.finfo(self.real)
-        self.gamma64 = 4 * (dimensions + 32) * 2.0**-53
-        self.gamma = 4 * (dimensions + 32) * limits.eps / 2
+        self.gamma64 = round_off(dimensions)
+        self.gamma = round_off(dimensions, limits.eps / 2)
         self.underflow = dimensions * limits.tiny / limits.eps
         self.group = GROUP if precision == torch.int8 else min(GROUP, _round_up(self.count, 8))
         self.width = _round_up(self.count, self.group)

@@ -12,6 +12,7 @@ unit length. A centroid is dropped if its D - E exceeds the least D + E.
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from lmgeom.clusters.distances import round_off
 from lmgeom.native.jit import compiled, inner, inner_sum
 from lmgeom.native.lanes import SINGLE_LANES, below, load, minimum, singles, splat, spread, store
 
@@ -125,7 +126,7 @@ def _pack(
 ) -> None:
     """Turn rows into lanes. `facts` gets |x|, twice the part of E that x alone sets, and the least D + E."""
     d = len(panel)
-    gamma, underflow = 4 * (d + 32) * 2.0**-53, d * 2.0**-103
+    gamma, underflow = round_off(d), d * 2.0**-103
     for i in range(d):
         for lane in range(PANEL):
             panel[i, lane] = rows[lane, i]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lmgeom.arrays import bounds_of
 from lmgeom.encode.tokens import SPECIAL, Tokenizer, Tokens
 from lmgeom.files import StrPath, atomic
 
@@ -67,7 +68,7 @@ class Alignment:
         self.subwords = np.maximum(self._last - self._first, 0)
         self.windowed = tokens.lengths[self._text] > limit
         self.too_long = self.windowed & (self.subwords > self._room)
-        unknowns = np.append(0, np.cumsum(tokens.ids == tokenizer.unknown_id))
+        unknowns = bounds_of(tokens.ids == tokenizer.unknown_id)
         self.unknown = unknowns[self._last] > unknowns[self._first]
 
     def inputs(self, chosen: np.ndarray) -> Inputs:

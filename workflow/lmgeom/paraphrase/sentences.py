@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from lmgeom.arrays import bounds_of
 from lmgeom.encode.model import Model
 from lmgeom.encode.store import Encoding
 from lmgeom.encode.tokens import SPECIAL, Tokenizer, Tokens
@@ -57,7 +58,7 @@ class Sentences:
                 f"{place} {row} has a text of {lengths[too_long[0]]} tokens, over the limit of "
                 f"{limit}{others}. Shorten or split it; texts are never cut silently."
             )
-        known = np.append(0, np.cumsum((tokens.words != SPECIAL) & (tokens.ids != tokenizer.unknown_id)))
+        known = bounds_of((tokens.words != SPECIAL) & (tokens.ids != tokenizer.unknown_id))
         self.unreadable = np.flatnonzero(np.diff(known[tokens.bounds]) == 0).tolist()
 
     def pieces(self, text: int, lower: bool = True) -> list[str]:
