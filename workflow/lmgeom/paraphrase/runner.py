@@ -68,19 +68,18 @@ class Runner:
             return recipe.terms(sentences, sentences.pairs, self._threads)
         import torch
 
-        from lmgeom.devices import MOST_WORKERS, map_on
+        from lmgeom.devices import map_on
 
         def score(chunk: _Chunk, threads: int | None) -> Terms:
             pairs = sentences.pairs[chunk.pairs]
             return recipe.terms(self.encoded(recipe, sentences, np.unique(pairs), threads), pairs, threads)
 
-        # If the pairs fall into many small chunks, each core takes its own from text to terms. No core
-        # then waits for another, and encodings are used while they are in the cache.
-        device, chunks = self.encoder.device, list(self._chunks(recipe, sentences, _SMALL_CHUNK_TOKENS))
-        small = MOST_WORKERS * max(chunk.values for chunk in chunks) <= _VALUES_AT_ONCE
-        if device.type == "cpu" and small and len(chunks) >= 2 * MOST_WORKERS:
+        if chunks := self._small_chunks(recipe, sentences):
             scored = map_on(
-                device, lambda chunk: score(chunk, torch.get_num_threads()), chunks, self._threads
+                self.encoder.device,
+                lambda chunk: score(chunk, torch.get_num_threads()),
+                chunks,
+                self._threads,
             )
         else:
             chunks = list(self._chunks(recipe, sentences, np.inf))
@@ -111,6 +110,24 @@ class Runner:
         assert self.model is not None
         states = {self.model.hidden_state(s) for measure in recipe.method.measures for s in measure.states}
         return sorted(states), self.model.depth(recipe.heads)
+
+    def _small_chunks(self, recipe: Recipe, sentences: Sentences) -> list[_Chunk]:
+        """Chunks that each core can take from text to terms, or none if the pairs do not fall into many.
+
+        No core then waits for another, and encodings are used while they are in the cache.
+        """
+        from lmgeom.devices import MOST_WORKERS
+
+        assert sentences.tokens is not None
+        least = 2 * MOST_WORKERS
+        if (
+            self.encoder.device.type != "cpu"
+            or len(sentences.tokens.ids) <= (least - 1) * _SMALL_CHUNK_TOKENS
+        ):
+            return []
+        chunks = list(self._chunks(recipe, sentences, _SMALL_CHUNK_TOKENS))
+        small = MOST_WORKERS * max(chunk.values for chunk in chunks) <= _VALUES_AT_ONCE
+        return chunks if small and len(chunks) >= least else []
 
     def _chunks(self, recipe: Recipe, sentences: Sentences, enough_tokens: float) -> Iterator[_Chunk]:
         """Runs of pairs whose encodings fit in memory. Those that share a sentence stay together."""
