@@ -3,11 +3,11 @@
 from lmgeom.pipeline.config import complete
 from lmgeom.pipeline.fingerprints import code
 from lmgeom.pipeline.layout import SHARED
-from lmgeom.pipeline.run import Run, refusing
+from lmgeom.pipeline.run import Run, exit_on_bad_input
 
-with refusing():
+with exit_on_bad_input():
     run = Run(complete(config))
-    run.direct(workflow)
+    run.prepare_snakemake(workflow)
 
 SETTINGS, OUT, LOGS, shared = run.settings, run.folder, run.logs, run.shared
 GPUS = int(SETTINGS["device"] == "cuda")

@@ -2,7 +2,7 @@
 
 from lmgeom.pipeline.entities import FIGURE_NAMES, RESULT_NAMES, TABLE_NAMES, EntityPlan
 
-with refusing():
+with exit_on_bad_input():
     entity_plan = EntityPlan(run)
 
 ENTITIES = entity_plan.settings

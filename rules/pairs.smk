@@ -2,7 +2,7 @@
 
 from lmgeom.pipeline.paraphrase import ParaphrasePlan
 
-with refusing():
+with exit_on_bad_input():
     pair_plan = ParaphrasePlan(run)
 
 PARAPHRASE, PAIR_OUT, PAIR_WORK = pair_plan.settings, pair_plan.folder, pair_plan.work

@@ -14,6 +14,7 @@ from lmgeom.encode.store import Encoding
 from lmgeom.encode.tokens import SPECIAL, Tokenizer, Tokens
 from lmgeom.errors import InputError
 from lmgeom.paraphrase.static import StaticVectors
+from lmgeom.readers.pair_groups import linked_groups
 
 MAX_TOKENS = 1024  # all of BERT-base's attention for one such text is 600 MB
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -69,14 +70,7 @@ class Sentences:
         return list(map(str.lower, pieces)) if lower else pieces
 
     def groups(self) -> np.ndarray:
-        """A number for each pair, shared by pairs that a chain of common sentences links."""
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import connected_components
-
-        size = len(self.texts)
-        links = coo_array((np.ones(len(self.pairs)), tuple(self.pairs.T)), shape=(size, size))
-        components = connected_components(links, directed=False)[1][self.pairs[:, 0]]
-        return np.unique(components, return_inverse=True)[1]
+        return linked_groups(self.table)
 
 
 def checked_texts(texts: object, name: str) -> list[str]:

@@ -34,7 +34,7 @@ class Run:
         self.results: dict[str, list[str]] = {}
         self._rules: set[str] = set()
 
-    def direct(self, workflow: Any) -> None:
+    def prepare_snakemake(self, workflow: Any) -> None:
         """Set Snakemake up to resume after a crash, and to rerun no more than it must."""
         if not workflow.is_main_process:
             announce()
@@ -76,7 +76,7 @@ def _execute(workflow: Any, execute: Callable, *arguments: Any, **options: Any) 
 
 
 @contextmanager
-def refusing() -> Iterator[None]:
+def exit_on_bad_input() -> Iterator[None]:
     """Stop reading the Snakefile with the message alone, where Snakemake would show a traceback."""
     try:
         yield
