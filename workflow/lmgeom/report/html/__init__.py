@@ -1,0 +1,1 @@
+"""Views drawn for the HTML report, with Plotly."""

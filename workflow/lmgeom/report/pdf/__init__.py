@@ -1,0 +1,1 @@
+"""Views drawn for print, with Matplotlib."""
