@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
-from lmgeom.paraphrase.evaluation import calibration_error, evaluate, overlap
-from lmgeom.paraphrase.ranking import Gold
+from lmgeom.paraphrase.evaluation.ranking import Gold
+from lmgeom.paraphrase.evaluation.results import calibration_error, evaluate, overlap
 from lmgeom.paraphrase.selection import folds, select
 from lmgeom.paraphrase.sentences import Sentences
 
@@ -76,4 +76,4 @@ def test_calibration_error():
 
 
 def test_overlap_counts_pairs_in_either_order():
-    assert overlap(sentences("abc", "xyz"), sentences("xb", "az")) == 1
+    assert overlap(sentences("abc", "xyz").table, sentences("xb", "az").table) == 1

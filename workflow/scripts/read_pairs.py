@@ -1,5 +1,5 @@
 from lmgeom.frames import write_parquet
-from lmgeom.paraphrase.gold import gold_column
+from lmgeom.paraphrase.evaluation.gold import gold_column
 from lmgeom.pipeline.job import job
 from lmgeom.readers.pairs import read_pairs
 

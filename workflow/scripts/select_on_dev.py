@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from lmgeom.frames import write_parquet
-from lmgeom.paraphrase.ranking import Gold
+from lmgeom.paraphrase.evaluation.ranking import Gold
 from lmgeom.paraphrase.study import labelled, load_terms, open_draft, open_split
 from lmgeom.paraphrase.terms import merge
 from lmgeom.paraphrase.tuning import single_heads, summary, tune

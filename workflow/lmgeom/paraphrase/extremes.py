@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lmgeom.paraphrase.alignment import align
-from lmgeom.paraphrase.gold import gold_column
+from lmgeom.paraphrase.evaluation.gold import gold_column
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.sentences import Sentences
 

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
+from lmgeom.paraphrase.evaluation.ranking import Gold
 from lmgeom.paraphrase.methods import define
-from lmgeom.paraphrase.ranking import Gold
 from lmgeom.paraphrase.recipe import Recipe, draft
 from lmgeom.paraphrase.selection import add_heads, candidates, rate, total
 from lmgeom.paraphrase.sentences import Sentences

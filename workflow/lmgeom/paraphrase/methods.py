@@ -5,7 +5,6 @@ from typing import Any
 
 from lmgeom.errors import InputError
 
-CONTEXTUAL = "contextual"  # in results, where a set of static vectors would be named
 BASELINES = ("edit", "cosine", "bertscore", "wmd", "wrd")
 TUNED = ("fgw", "wsmd", "anchored", "fitted")
 WITH_STATIC_VECTORS = ("cosine", "wmd", "wrd", "fgw")

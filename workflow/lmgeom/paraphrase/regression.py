@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lmgeom.paraphrase.ranking import Gold
+from lmgeom.paraphrase.evaluation.ranking import Gold
 from lmgeom.paraphrase.terms import Terms
 
 _PENALTIES = (1000.0, 300.0, 100.0, 30.0, 10.0, 3.0, 1.0)  # on standardised features; ties go to the first

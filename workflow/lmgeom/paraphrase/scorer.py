@@ -14,9 +14,9 @@ from lmgeom.encode.model import DEFAULT_MODEL, Model
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.paraphrase.alignment import Alignment, align
+from lmgeom.paraphrase.evaluation.ranking import Gold
 from lmgeom.paraphrase.methods import Method, define
 from lmgeom.paraphrase.presets import unfitted
-from lmgeom.paraphrase.ranking import Gold
 from lmgeom.paraphrase.recipe import Recipe, draft
 from lmgeom.paraphrase.runner import Runner
 from lmgeom.paraphrase.sentences import Columns, checked_texts

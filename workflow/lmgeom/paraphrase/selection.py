@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lmgeom.paraphrase.ranking import Gold
+from lmgeom.paraphrase.evaluation.ranking import Gold
 from lmgeom.paraphrase.terms import Terms
 
 FOLDS = 5

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lmgeom.errors import InputError
-from lmgeom.paraphrase.ranking import Gold
+from lmgeom.paraphrase.evaluation.ranking import Gold
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.regression import fit_linear
 from lmgeom.paraphrase.selection import candidates, folds, rate, select

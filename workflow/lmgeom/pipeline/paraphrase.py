@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from lmgeom.errors import InputError
-from lmgeom.paraphrase.methods import BASELINES, CONTEXTUAL, WITH_STATIC_VECTORS, Measure, Method, define
+from lmgeom.paraphrase.methods import BASELINES, WITH_STATIC_VECTORS, Measure, Method, define
+from lmgeom.paraphrase.names import CONTEXTUAL
 from lmgeom.pipeline.config import by_name
 from lmgeom.pipeline.run import Run
 from lmgeom.pipeline.shared import from_example

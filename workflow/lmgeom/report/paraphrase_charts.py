@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_curve
 
-from lmgeom.paraphrase.methods import CONTEXTUAL
+from lmgeom.paraphrase.names import CONTEXTUAL
 from lmgeom.report.charts import GREY, chart, dots, line, named_rows, published_marks
 from lmgeom.report.figures import COLOURS
 from lmgeom.report.paraphrase_tables import BLOCKS, METHOD_NAMES, METRIC_NAMES, in_order

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from lmgeom.files import StrPath
-from lmgeom.paraphrase.methods import CONTEXTUAL
+from lmgeom.paraphrase.names import CONTEXTUAL
 from lmgeom.report.figures import COLUMN_INCHES, figure
 from lmgeom.report.paraphrase_tables import METHOD_NAMES, METRIC_NAMES, distinct_terms, first
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lmgeom.paraphrase.methods import CONTEXTUAL
+from lmgeom.paraphrase.names import CONTEXTUAL
 from lmgeom.report.paraphrase_tables import METHOD_NAMES, METRIC_NAMES, first
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lmgeom.frames import read_tsv
-from lmgeom.paraphrase.methods import CONTEXTUAL
+from lmgeom.paraphrase.names import CONTEXTUAL
 from lmgeom.report.latex import Table, best
 from lmgeom.report.paraphrase_charts import head_charts, ranking, separation
 from lmgeom.report.paraphrase_findings import findings

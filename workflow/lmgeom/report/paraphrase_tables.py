@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from lmgeom.paraphrase.methods import CONTEXTUAL
+from lmgeom.paraphrase.names import CONTEXTUAL
 from lmgeom.report.latex import Table, best
 
 # Methods that take nothing from these labels; those that choose heads on dev; the one that learns weights.

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from lmgeom.paraphrase.methods import CONTEXTUAL
+from lmgeom.paraphrase.names import CONTEXTUAL
 from lmgeom.paraphrase.presets import is_default_model
 
 # `content_digest` of the test split of PAWS-Wiki Labeled (Final)

@@ -3,18 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from lmgeom.paraphrase.methods import CONTEXTUAL
-from lmgeom.paraphrase.ranking import Gold
-from lmgeom.paraphrase.sentences import Sentences
+from lmgeom.paraphrase.evaluation.ranking import Gold
+from lmgeom.paraphrase.names import CONTEXTUAL
+from lmgeom.readers.pair_groups import linked_groups
 
 _KEYS = ["model", "dataset", "vectors", "method"]
 _RESAMPLES_AT_ONCE = 100
 _CALIBRATION_BINS = 10
 
 
-def evaluate_all(scores: pd.DataFrame, test: Sentences, resamples: int, seed: int) -> pd.DataFrame:
+def evaluate_all(scores: pd.DataFrame, test: pd.DataFrame, resamples: int, seed: int) -> pd.DataFrame:
     """A row for each method in `scores`, compared with WMD on the same vectors."""
-    gold, groups = Gold.of(test.table, "test"), test.groups()
+    gold, groups = Gold.of(test, "test"), linked_groups(test)
     methods = dict(list(scores.groupby(_KEYS, sort=False)))
     return pd.DataFrame(
         dict(zip(_KEYS, key, strict=True))
@@ -32,10 +32,16 @@ def side_by_side(scores: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
     return table.assign(reason=["; ".join(sorted(set(row) - {""})) for row in zip(*reasons, strict=True)])
 
 
-def overlap(test: Sentences, dev: Sentences) -> int:
+def overlap(test: pd.DataFrame, dev: pd.DataFrame) -> int:
     """How many test pairs are in dev too, in either order."""
-    seen = {(dev.texts[a], dev.texts[b]) for a, b in dev.pairs}
-    return sum((test.texts[a], test.texts[b]) in seen for a, b in test.pairs)
+    seen = set(_unordered(dev))
+    return sum(pair in seen for pair in _unordered(test))
+
+
+def _unordered(pairs: pd.DataFrame) -> list[frozenset[str]]:
+    return [
+        frozenset(map(str.strip, pair)) for pair in zip(pairs["sentence1"], pairs["sentence2"], strict=True)
+    ]
 
 
 def evaluate(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lmgeom.native.jit import compiled
-from lmgeom.paraphrase.gold import gold_column
+from lmgeom.paraphrase.evaluation.gold import gold_column
 
 
 @dataclass(frozen=True)
