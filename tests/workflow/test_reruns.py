@@ -135,13 +135,13 @@ def test_a_large_files_remembered_checksum_follows_its_bytes(tmp_path, monkeypat
     ("module", "expected"), [("transport/frank_wolfe.py", SCORING), ("clusters/nearest.py", MEASURING)]
 )
 def test_new_solver_code(finished, checkout, module, expected):
-    with edited(checkout / "workflow" / "lmgeom" / module, lambda source: source + b"# changed\n"):
+    with edited(checkout / "workflow" / "lmgeom" / module, lambda source: source + b"CHANGED = 1\n"):
         planned = planned_rules(*finished, root=checkout) & COMPUTING
     assert expected - {"dev_statistics", "entity_centroids"} <= planned <= expected
 
 
 def test_a_new_table_style_recomputes_no_result(finished, checkout):
-    with edited(checkout / "workflow/lmgeom/report/latex.py", lambda source: source + b"# changed\n"):
+    with edited(checkout / "workflow/lmgeom/report/latex.py", lambda source: source + b"CHANGED = 1\n"):
         planned = planned_rules(*finished, root=checkout)
     assert {"paraphrase_tables", "entity_tables"} <= planned
     assert not planned & (COMPUTING | {"paraphrase_results", "entity_results"})

@@ -2,17 +2,14 @@
 
 import hashlib
 import json
-import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from lmgeom.files import read_json, write_json
-from lmgeom.pipeline.layout import PACKAGE, SHARED, WORKFLOW
+from lmgeom.pipeline.imports import files_used, syntax
+from lmgeom.pipeline.layout import SHARED, WORKFLOW
 
-_IMPORT = re.compile(r"^\s*from lmgeom\b([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-_DATA = re.compile(r'Path\(__file__\)\.with_name\("(.+?)"\)')
-_LOGGING = PACKAGE / "pipeline" / "job.py"
 _REMEMBER_FROM_BYTES = 2**24
 
 
@@ -42,29 +39,15 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@cache
-def code(script: str) -> str:
-    """A digest of a rule's script and of every library module that it imports, directly or not.
+def code(script: str, *files: Path) -> str:
+    """A digest of a rule's script, of these Python files, and of the modules and data that they use.
 
-    A data file or folder that a module finds with `Path(__file__).with_name` counts as part of it.
-    The jobs' logging does not, since no result depends on it.
+    Name in `files` what the job imports by a computed name. Comments and docstrings don't count.
     """
-    files, waiting = set(), [WORKFLOW / "scripts" / f"{script}.py"]
-    while waiting:
-        file = waiting.pop()
-        if file not in files and file != _LOGGING:
-            files.add(file)
-            waiting += _used_by(file)
-    return digest(sorted(map(checksum, files)))
+    entries = [file.resolve() for file in (WORKFLOW / "scripts" / f"{script}.py", *files)]
+    used = frozenset().union(*map(files_used, entries))
+    return digest(sorted((file.name, _contents(file)) for file in used))
 
 
-@cache
-def _used_by(file: Path) -> list[Path]:
-    if file.suffix != ".py":
-        return []
-    source = file.read_text(encoding="utf-8")
-    used = []
-    for module, names in _IMPORT.findall(source):
-        place = PACKAGE.joinpath(*module.split("."))
-        used += [place.with_suffix(".py"), *(place / f"{name}.py" for name in re.findall(r"\w+", names))]
-    return [*filter(Path.is_file, used), *filter(Path.exists, map(file.with_name, _DATA.findall(source)))]
+def _contents(file: Path) -> str:
+    return syntax(file).digest if file.suffix == ".py" else checksum(file)
