@@ -9,15 +9,15 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import cdist
 
-from lmgeom.entities import centroids as centroids_module
-from lmgeom.entities.ambiguity import ambiguous_mentions, disambiguate
-from lmgeom.entities.assignment import assign_members
-from lmgeom.entities.centroids import find_centroids
-from lmgeom.entities.intervals import estimates, gaps
-from lmgeom.entities.matching import draw_members, match_sizes
-from lmgeom.entities.sample import Sample
-from lmgeom.entities.scores import by_condition, cluster_scores
-from lmgeom.entities.strays import destinations, list_strays
+from lmgeom.entities.measures.cohesion import by_condition, cluster_scores
+from lmgeom.entities.measures.shared_names import ambiguous_mentions, disambiguate
+from lmgeom.entities.measures.size_matching import draw_members, match_sizes
+from lmgeom.entities.sample.tables import Sample
+from lmgeom.entities.summaries.intervals import estimates, gaps
+from lmgeom.entities.summaries.strays import destinations, list_strays
+from lmgeom.entities.vectors import centroids as centroids_module
+from lmgeom.entities.vectors.assignment import assign_members
+from lmgeom.entities.vectors.centroids import find_centroids
 from lmgeom.errors import InputError
 
 

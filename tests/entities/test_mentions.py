@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from lmgeom.cli import app
 from lmgeom.entities.mentions import mention_cohesion
-from lmgeom.entities.words import ordinary_words
+from lmgeom.entities.sample.words import ordinary_words
 from lmgeom.errors import InputError
 from tiny import EXAMPLE
 

@@ -11,12 +11,12 @@ from lmgeom.encode.forward import Encoder
 from lmgeom.encode.model import Model
 from lmgeom.encode.pooled import SpanVectors, pool, write_pooled
 from lmgeom.encode.tokens import Tokenizer
-from lmgeom.entities.assignment import write_assignments
-from lmgeom.entities.centroids import write_centroids
-from lmgeom.entities.matching import match_sizes
-from lmgeom.entities.sampling import Design, draw_sample
-from lmgeom.entities.summary import summarise
-from lmgeom.entities.tokenizing import tokenize_sample
+from lmgeom.entities.measures.size_matching import match_sizes
+from lmgeom.entities.sample.drawing import Design, draw_sample
+from lmgeom.entities.summaries.results import summarise
+from lmgeom.entities.vectors.assignment import write_assignments
+from lmgeom.entities.vectors.centroids import write_centroids
+from lmgeom.entities.vectors.tokenizing import tokenize_sample
 from lmgeom.errors import InputError
 from lmgeom.frames import write_parquet
 from lmgeom.report import entity_controls, entity_tables

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lmgeom.entities.catalogue import read_catalogue
-from lmgeom.entities.corpus import Corpus, mention_links, write_corpus
-from lmgeom.entities.sample import Sample
-from lmgeom.entities.sampling import Catalogue, Design, draw_sample
-from lmgeom.entities.titles import title_of
-from lmgeom.entities.words import ordinary_words
+from lmgeom.entities.corpus.catalogue import read_catalogue
+from lmgeom.entities.corpus.links import Corpus, mention_links, write_corpus
+from lmgeom.entities.sample.drawing import Catalogue, Design, draw_sample
+from lmgeom.entities.sample.tables import Sample
+from lmgeom.entities.sample.titles import title_of
+from lmgeom.entities.sample.words import ordinary_words
 from lmgeom.errors import InputError
 from lmgeom.readers.corpus import Redirect
 

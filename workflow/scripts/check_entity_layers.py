@@ -1,5 +1,5 @@
 from lmgeom.encode.model import Model
-from lmgeom.entities.layers import hidden_states
+from lmgeom.entities.vectors.layers import hidden_states
 from lmgeom.files import write_json
 from lmgeom.pipeline.job import job
 

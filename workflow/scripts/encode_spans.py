@@ -2,7 +2,7 @@ from lmgeom.encode.forward import Encoder
 from lmgeom.encode.model import Model
 from lmgeom.encode.pooled import pool, write_pooled
 from lmgeom.encode.spans import Inputs
-from lmgeom.entities.layers import hidden_states
+from lmgeom.entities.vectors.layers import hidden_states
 from lmgeom.pipeline.job import job
 
 with job(snakemake):

@@ -1,6 +1,6 @@
 from lmgeom.encode.pooled import SpanVectors
-from lmgeom.entities.centroids import write_centroids
-from lmgeom.entities.sample import Sample
+from lmgeom.entities.sample.tables import Sample
+from lmgeom.entities.vectors.centroids import write_centroids
 from lmgeom.pipeline.job import job
 
 with job(snakemake):

@@ -1,6 +1,6 @@
 from lmgeom.encode.pooled import SpanVectors
-from lmgeom.entities.assignment import write_assignments
-from lmgeom.entities.sample import Sample
+from lmgeom.entities.sample.tables import Sample
+from lmgeom.entities.vectors.assignment import write_assignments
 from lmgeom.pipeline.job import job
 
 with job(snakemake):

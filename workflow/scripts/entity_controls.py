@@ -1,6 +1,6 @@
 from lmgeom.encode.pooled import SpanVectors
-from lmgeom.entities.matching import match_sizes
-from lmgeom.entities.sample import Sample
+from lmgeom.entities.measures.size_matching import match_sizes
+from lmgeom.entities.sample.tables import Sample
 from lmgeom.frames import write_parquet
 from lmgeom.pipeline.job import job
 

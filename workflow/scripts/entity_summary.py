@@ -1,6 +1,6 @@
 from lmgeom.encode.pooled import SpanVectors
-from lmgeom.entities.sample import Sample
-from lmgeom.entities.summary import summarise
+from lmgeom.entities.sample.tables import Sample
+from lmgeom.entities.summaries.results import summarise
 from lmgeom.files import atomic, read_json
 from lmgeom.frames import write_parquet
 from lmgeom.pipeline.job import job

@@ -1,4 +1,4 @@
-from lmgeom.entities.corpus import write_corpus
+from lmgeom.entities.corpus.links import write_corpus
 from lmgeom.pipeline.job import job
 
 with job(snakemake):

@@ -3,9 +3,9 @@ from functools import partial
 from lmgeom.encode.model import Model
 from lmgeom.encode.spans import is_one_subword
 from lmgeom.encode.tokens import Tokenizer
-from lmgeom.entities.catalogue import read_catalogue
-from lmgeom.entities.corpus import Corpus
-from lmgeom.entities.sampling import Design, draw_sample
+from lmgeom.entities.corpus.catalogue import read_catalogue
+from lmgeom.entities.corpus.links import Corpus
+from lmgeom.entities.sample.drawing import Design, draw_sample
 from lmgeom.pipeline.job import job
 
 with job(snakemake):

@@ -1,7 +1,7 @@
 from lmgeom.encode.model import Model
 from lmgeom.encode.tokens import Tokenizer
-from lmgeom.entities.sample import Sample
-from lmgeom.entities.tokenizing import tokenize_sample
+from lmgeom.entities.sample.tables import Sample
+from lmgeom.entities.vectors.tokenizing import tokenize_sample
 from lmgeom.pipeline.job import job
 
 with job(snakemake):

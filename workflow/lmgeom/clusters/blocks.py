@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from lmgeom.clusters.arrays import LARGEST, as_floats, as_matrix, require_finite
+from lmgeom.clusters.checks import LARGEST, as_floats, as_matrix, require_finite
 from lmgeom.devices import map_on
 
 Rows: TypeAlias = np.ndarray | torch.Tensor

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lmgeom.clusters.arrays import LARGEST, as_codes, as_floats, as_matrix, require_finite
+from lmgeom.clusters.checks import LARGEST, as_codes, as_floats, as_matrix, require_finite
 from lmgeom.native.jit import compiled
 
 

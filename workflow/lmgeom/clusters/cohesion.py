@@ -5,9 +5,9 @@ import pandas as pd
 import torch
 from numpy.typing import ArrayLike
 
-from lmgeom.clusters.arrays import as_codes, as_matrix
 from lmgeom.clusters.blocks import for_each_block, rows_at_once
 from lmgeom.clusters.centroids import cluster_sums
+from lmgeom.clusters.checks import as_codes, as_matrix
 from lmgeom.clusters.distances import cosine, directions, euclidean
 from lmgeom.clusters.nearest import CentroidIndex, nearest_centroid
 from lmgeom.errors import InputError

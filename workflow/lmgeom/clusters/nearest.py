@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from lmgeom.clusters.arrays import as_codes
 from lmgeom.clusters.blocks import as_rows, for_each_block, require_finite_tensor, rows_at_once, to_tensor
+from lmgeom.clusters.checks import as_codes
 from lmgeom.clusters.distances import cosine, directions, euclidean
 from lmgeom.clusters.runoff import run_off
 from lmgeom.clusters.screens import GROUP, Survivors, most_survivors, precisions

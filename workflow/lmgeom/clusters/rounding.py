@@ -3,7 +3,7 @@
 import torch
 from torch.nn.functional import pad
 
-HEIGHT = 64  # rounded rows come in multiples of this
+ROW_MULTIPLE = 64  # rounded rows are padded to a multiple of this
 
 
 def has_fast_int8(device: torch.device) -> bool:
@@ -19,11 +19,11 @@ def quantize(rows: torch.Tensor, group: int) -> tuple[torch.Tensor, torch.Tensor
     step = (largest.view(-1, group).amax(dim=1) / 127).clamp_(min=2.0**-100)
     row_step = step[:, None].expand(-1, group).reshape(-1, 1)[: len(rows)]
     levels = (rows / row_step).round_()
-    integers = pad(levels.to(torch.int8), (0, -rows.shape[1] % 16, 0, -len(rows) % HEIGHT))
+    integers = pad(levels.to(torch.int8), (0, -rows.shape[1] % 16, 0, -len(rows) % ROW_MULTIPLE))
     return integers, step, levels.mul_(row_step).sub_(rows).norm(dim=1)
 
 
-class Evener:
+class DimensionSplitter:
     """Keeps a dimension that dwarfs the others from setting the step for all of them.
 
     It is written r times at 1/√r of its size, which changes no product or length. Rows grow by a twelfth

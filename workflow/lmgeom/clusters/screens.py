@@ -10,7 +10,7 @@ by less than γ (|x|² + |c|²) at float64's u. A tiny constant covers underflow
 comparison holds and every centroid is kept.
 
 8-bit integers. x and c are rounded to x' and c', leaving measured residuals e and f, and x'·c' is exact.
-By Cauchy-Schwarz that adds at most |e| |c| + |x'| |f|. The round-off of `Evener` is well within γ.
+By Cauchy-Schwarz that adds at most |e| |c| + |x'| |f|. The round-off of `DimensionSplitter` is well within γ.
 
 Each product of lengths is split between a and b by p q ≤ (p²/k + k q²)/2, which holds for any k > 0.
 """
@@ -22,9 +22,9 @@ import torch
 from torch.nn.functional import pad
 
 from lmgeom.clusters.distances import round_off
-from lmgeom.clusters.rounding import HEIGHT, Evener, has_fast_int8, quantize
+from lmgeom.clusters.rounding import ROW_MULTIPLE, DimensionSplitter, has_fast_int8, quantize
 
-GROUP = HEIGHT  # centroids are first dropped in groups, on the group's best score
+GROUP = ROW_MULTIPLE  # centroids are first dropped in groups, on the group's best score
 TYPICAL_RESIDUAL = 0.01  # of 8-bit rounding, relative to a row's length; affects tightness only
 _LEAST_FOR_INT8 = {"cpu": (8192, 2048, 256), "cuda": (256, 256, 64)}  # vectors, centroids, dimensions
 
@@ -77,8 +77,8 @@ class Screen:
         self.squares = self.length.square()
         self.typical_length = self.length.sort().values[self.count * 3 // 4].clamp(min=limits.tiny)
         if precision == torch.int8:
-            self._thread, self._evened = threading.local(), Evener(self.matrix)
-            self.matrix, self.step, self.residual = quantize(self._evened(self.matrix), self.group)
+            self._thread, self._split = threading.local(), DimensionSplitter(self.matrix)
+            self.matrix, self.step, self.residual = quantize(self._split(self.matrix), self.group)
         else:
             self.matrix = pad(self.matrix, (0, 0, 0, self.width - self.count))
             self.step = self.length.new_ones(self.width // self.group)
@@ -107,7 +107,7 @@ class Screen:
         """x·c by (row, group, place), the unit that it is in by (row, group), and the bounds a and b."""
         vectors = vectors.to(self.real)
         if self.precision == torch.int8:
-            integers, step, residual = quantize(self._evened(vectors), 1)
+            integers, step, residual = quantize(self._split(vectors), 1)
             table = torch._int_mm(integers, self.matrix.T, out=self._room(integers))[: len(vectors)]
             unit = step[:, None] * self.step
         else:

@@ -1,1 +1,1 @@
-"""The entity study: do the mentions of one entity form a cluster of their own?"""
+"""The entity study: corpus -> sample -> vectors -> measures -> summaries. Imports point left."""

@@ -13,15 +13,15 @@ from lmgeom.encode.forward import Encoder
 from lmgeom.encode.model import DEFAULT_MODEL, Model
 from lmgeom.encode.pooled import SpanVectors, pool, write_pooled
 from lmgeom.encode.tokens import Tokenizer
-from lmgeom.entities.assignment import assign_members
-from lmgeom.entities.centroids import find_centroids
-from lmgeom.entities.corpus import mention_links
-from lmgeom.entities.description import describe_clusters
-from lmgeom.entities.matching import match_sizes
-from lmgeom.entities.sampling import Design, draw_sample
-from lmgeom.entities.scores import by_condition, cluster_scores
-from lmgeom.entities.strays import list_strays
-from lmgeom.entities.tokenizing import tokenize_sample
+from lmgeom.entities.corpus.links import mention_links
+from lmgeom.entities.measures.cohesion import by_condition, cluster_scores
+from lmgeom.entities.measures.size_matching import match_sizes
+from lmgeom.entities.sample.drawing import Design, draw_sample
+from lmgeom.entities.summaries.clusters import describe_clusters
+from lmgeom.entities.summaries.strays import list_strays
+from lmgeom.entities.vectors.assignment import assign_members
+from lmgeom.entities.vectors.centroids import find_centroids
+from lmgeom.entities.vectors.tokenizing import tokenize_sample
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 

@@ -11,8 +11,8 @@ import pandas as pd
 from lmgeom.clusters.cohesion import assign_with_distances
 from lmgeom.clusters.nearest import CentroidIndex
 from lmgeom.encode.pooled import SpanVectors
-from lmgeom.entities.centroids import WORDS, Centroids, Read, blocks, load_centroids
-from lmgeom.entities.sample import WRITTEN, Sample
+from lmgeom.entities.sample.tables import WRITTEN, Sample
+from lmgeom.entities.vectors.centroids import WORDS, Centroids, Read, blocks, load_centroids
 from lmgeom.files import StrPath, atomic
 from lmgeom.frames import write_parquet
 

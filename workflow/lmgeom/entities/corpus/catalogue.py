@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from lmgeom.entities.sampling import Catalogue
+from lmgeom.entities.sample.drawing import Catalogue
 from lmgeom.files import StrPath
 from lmgeom.readers.corpus import Redirect, normalise_title, resolve_redirects
 from lmgeom.readers.entity_types import read_redirects, read_types

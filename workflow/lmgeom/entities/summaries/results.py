@@ -10,15 +10,15 @@ import pandas as pd
 
 from lmgeom.clusters.cohesion import purity
 from lmgeom.encode.pooled import SpanVectors
-from lmgeom.entities.ambiguity import ambiguous_mentions, disambiguate
-from lmgeom.entities.assignment import load_assignments
-from lmgeom.entities.centroids import load_centroids
-from lmgeom.entities.description import break_down, describe_clusters
-from lmgeom.entities.intervals import estimates, gaps
-from lmgeom.entities.projection import project
-from lmgeom.entities.sample import WRITTEN, Sample
-from lmgeom.entities.scores import FULL_MEASURES, by_condition, cluster_scores
-from lmgeom.entities.strays import destinations, list_strays
+from lmgeom.entities.measures.cohesion import FULL_MEASURES, by_condition, cluster_scores
+from lmgeom.entities.measures.shared_names import ambiguous_mentions, disambiguate
+from lmgeom.entities.sample.tables import WRITTEN, Sample
+from lmgeom.entities.summaries.clusters import break_down, describe_clusters
+from lmgeom.entities.summaries.intervals import estimates, gaps
+from lmgeom.entities.summaries.map import project
+from lmgeom.entities.summaries.strays import destinations, list_strays
+from lmgeom.entities.vectors.assignment import load_assignments
+from lmgeom.entities.vectors.centroids import load_centroids
 from lmgeom.files import StrPath
 
 

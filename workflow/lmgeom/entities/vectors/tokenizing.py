@@ -6,7 +6,7 @@ import numpy as np
 
 from lmgeom.encode.spans import Alignment, Inputs
 from lmgeom.encode.tokens import Tokenizer
-from lmgeom.entities.sample import Sample
+from lmgeom.entities.sample.tables import Sample
 
 
 def tokenize_sample(

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from lmgeom.entities.sample import TITLE, WRITTEN, Sample
+from lmgeom.entities.sample.tables import TITLE, WRITTEN, Sample
 from lmgeom.errors import InputError
 
 _QUALIFIER = re.compile(r"(?<=\S)\s+\([^()]*\)$")

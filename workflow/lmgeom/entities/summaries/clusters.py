@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from lmgeom.entities.intervals import estimates
-from lmgeom.entities.sample import WRITTEN, Sample
+from lmgeom.entities.sample.tables import WRITTEN, Sample
+from lmgeom.entities.summaries.intervals import estimates
 
 _LOWER_EDGES = {"size": [2, 10, 20, 50, 100, 500], "forms": [1, 2, 3, 5], "subwords": [1, 2, 3]}
 _COLUMN_OF = {"published": "cohesion"}

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
-from lmgeom.entities.centroids import Read
-from lmgeom.entities.sample import WRITTEN, Sample
+from lmgeom.entities.sample.tables import WRITTEN, Sample
+from lmgeom.entities.vectors.centroids import Read
 from lmgeom.errors import InputError
 
 _CLUSTERS, _POINTS_EACH = 6, 100

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from lmgeom.entities.sample import WRITTEN, Sample, no_entities
-from lmgeom.entities.titles import with_titles
-from lmgeom.entities.words import ordinary_words
+from lmgeom.entities.sample.tables import WRITTEN, Sample, no_entities
+from lmgeom.entities.sample.titles import with_titles
+from lmgeom.entities.sample.words import ordinary_words
 
 _MENTION = ["entity", "rank", "start", "end"]
 

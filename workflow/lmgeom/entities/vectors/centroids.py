@@ -9,7 +9,7 @@ import pandas as pd
 
 from lmgeom.clusters.centroids import cluster_sums
 from lmgeom.encode.pooled import SpanVectors
-from lmgeom.entities.sample import WRITTEN, Sample
+from lmgeom.entities.sample.tables import WRITTEN, Sample
 from lmgeom.files import StrPath, atomic
 
 WORDS = "words"

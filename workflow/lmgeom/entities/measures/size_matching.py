@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 from lmgeom.encode.pooled import SpanVectors
-from lmgeom.entities.assignment import assign_members
-from lmgeom.entities.centroids import find_centroids
-from lmgeom.entities.sample import Sample
-from lmgeom.entities.scores import by_condition, cohesion_of
+from lmgeom.entities.measures.cohesion import by_condition, cohesion_of
+from lmgeom.entities.sample.tables import Sample
+from lmgeom.entities.vectors.assignment import assign_members
+from lmgeom.entities.vectors.centroids import find_centroids
 from lmgeom.errors import InputError
 
 _COLUMNS = ["layer", "metric", "condition", "measure", "draw", "cluster", "cohesion"]

@@ -5,8 +5,8 @@ import pandas as pd
 
 from lmgeom.clusters.cohesion import assign
 from lmgeom.clusters.nearest import CentroidIndex
-from lmgeom.entities.centroids import Read
-from lmgeom.entities.sample import WRITTEN, Sample
+from lmgeom.entities.sample.tables import WRITTEN, Sample
+from lmgeom.entities.vectors.centroids import Read
 
 _COLUMNS = {"name": str, "entities": int, "mentions": int}
 _COLUMNS |= dict.fromkeys(["commonest", "among_namesakes", "among_all"], float)

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lmgeom.entities.description import categories
-from lmgeom.entities.sample import WRITTEN, Sample
-from lmgeom.entities.scores import FULL_MEASURES
+from lmgeom.entities.measures.cohesion import FULL_MEASURES
+from lmgeom.entities.sample.tables import WRITTEN, Sample
+from lmgeom.entities.summaries.clusters import categories
 
 
 def list_strays(sample: Sample, assigned: dict[str, pd.DataFrame]) -> pd.DataFrame:

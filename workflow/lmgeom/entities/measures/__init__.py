@@ -1,0 +1,1 @@
+"""A file for each measure. Most are a function from an `Assignment` to a table."""

@@ -1,0 +1,1 @@
+"""From measures to the result tables, with their intervals."""

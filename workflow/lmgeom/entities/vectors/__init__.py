@@ -1,0 +1,1 @@
+"""A sample as one model holds it: subwords, centroids, and the centroid nearest to each member."""
