@@ -191,6 +191,7 @@ rule entity_summary:
         mem_mb=sized(2500, 40),
         runtime=sized(10, 1),
     params:
+        metrics=ENTITIES["metrics"],
         settings=entity_plan.summary,
         code=code("entity_summary"),
     script:

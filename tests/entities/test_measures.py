@@ -9,14 +9,15 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import cdist
 
-from lmgeom.entities.measures.cohesion import by_condition, cluster_scores
-from lmgeom.entities.measures.shared_names import ambiguous_mentions, disambiguate
+from lmgeom.entities.measures.destinations import destinations
+from lmgeom.entities.measures.shared_names import shared_names
 from lmgeom.entities.measures.size_matching import draw_members, match_sizes
 from lmgeom.entities.sample.tables import Sample
+from lmgeom.entities.summaries.clusters import score_clusters
 from lmgeom.entities.summaries.intervals import estimates, gaps
-from lmgeom.entities.summaries.strays import destinations, list_strays
+from lmgeom.entities.summaries.strays import list_strays
 from lmgeom.entities.vectors import centroids as centroids_module
-from lmgeom.entities.vectors.assignment import assign_members
+from lmgeom.entities.vectors.assignment import Assignment, assign_members
 from lmgeom.entities.vectors.centroids import find_centroids
 from lmgeom.errors import InputError
 
@@ -52,9 +53,10 @@ def brute_force(points, codes, metric, leave_out):
 
 
 def assigned(sample, points, metric="euclidean", shards=1):
-    centroids = find_centroids(sample.members, sample.entities, points.__getitem__)
+    centroids = find_centroids(sample.members, sample.entity_count, points.__getitem__)
     arguments = sample.members, points.__getitem__, centroids, metric, "cpu"
-    return by_condition(pd.concat(assign_members(*arguments, shard, shards) for shard in range(shards)))
+    nearest = pd.concat(assign_members(*arguments, shard, shards) for shard in range(shards))
+    return Assignment(sample, points.__getitem__, metric, centroids, nearest.sort_index())
 
 
 def matched(sample, points, size, draws, metric="euclidean"):
@@ -70,10 +72,11 @@ def matched(sample, points, size, draws, metric="euclidean"):
 def test_every_member_goes_where_brute_force_sends_it(metric, sizes, shards, monkeypatch):
     monkeypatch.setattr(centroids_module, "_MEMBERS_AT_ONCE", 16)
     sample, points = made_up(*sizes, noise=1.5)
-    for condition, found in assigned(sample, points, metric, shards).items():
+    nearest = assigned(sample, points, metric, shards).nearest
+    for condition in sample.conditions:
         arguments = points[sample.members[condition]], sample.members["cluster"].to_numpy(), metric
-        assert found["published"].tolist() == brute_force(*arguments, False).tolist()
-        assert found["leave_one_out"].tolist() == brute_force(*arguments, True).tolist()
+        assert nearest[condition, "published"].tolist() == brute_force(*arguments, False).tolist()
+        assert nearest[condition, "leave_one_out"].tolist() == brute_force(*arguments, True).tolist()
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
@@ -94,10 +97,7 @@ def test_controls_cut_every_cluster_and_recompute_the_centroids(metric):
 
 def test_a_gap_made_by_size_alone_does_not_survive_matching():
     sample, points = made_up([10] * 150, [80] * 150, noise=0.55)
-    scores = cluster_scores(
-        sample.members["cluster"].to_numpy(), assigned(sample, points), matched(sample, points, 10, 3)
-    )
-    scores["kind"] = sample.clusters["kind"].to_numpy()[scores["cluster"]]
+    scores = score_clusters(assigned(sample, points), matched(sample, points, 10, 3))
     gap = gaps(estimates(scores.query("condition == 'written'"), ["measure", "kind"]), ["measure"])
     gap = gap.set_index("measure")
     assert gap.loc["published", "perfect_low"] > 0.3
@@ -129,13 +129,13 @@ def test_strays_and_their_destinations_agree_with_brute_force():
     sample, points = made_up([8] * 5, [10] * 7, noise=2)
     found, codes = assigned(sample, points), sample.members["cluster"].to_numpy()
     nearest = brute_force(points[: len(codes)], codes, "euclidean", True)
-    strays = list_strays(sample, found).query("condition == 'written'")
+    strays = list_strays(found).query("condition == 'written'")
     assert sorted(strays[["sentence", "cluster", "taken_by"]].to_numpy().tolist()) == sorted(
         [f"name{own // 2} {member}", f"c{own}", f"c{taker}"]
         for member, (own, taker) in enumerate(zip(codes, nearest, strict=True))
         if own != taker
     )
-    row = destinations(sample, found).set_index(["condition", "measure", "category"])
+    row = destinations(found).set_index(["condition", "measure", "category"])
     row = row.loc["written", "leave_one_out", "person"]
     landed = strays.query("type == 'person'")["taken_by_type"]
     assert (row["same"], row["other"]) == ((landed == "person").sum(), (landed != "person").sum())
@@ -144,10 +144,8 @@ def test_strays_and_their_destinations_agree_with_brute_force():
 
 def test_a_shared_name_is_resolved_among_its_entities_by_leave_one_out():
     sample, points = made_up([4, 12, 6], [9], noise=3)
-    codes, mentions = sample.members["cluster"].to_numpy(), ambiguous_mentions(sample)
-    centroids = find_centroids(sample.members, 3, points.__getitem__)["written"]
+    codes, table = sample.codes, shared_names(assigned(sample, points))
     nearest = brute_force(points[: len(codes)], codes, "euclidean", True)
-    table = disambiguate(mentions, points.__getitem__, centroids, np.bincount(codes), "euclidean", nearest)
     both = codes < 2
     among = brute_force(points[: len(codes)][both], codes[both], "euclidean", True) == codes[both]
     assert table.to_numpy().tolist() == [

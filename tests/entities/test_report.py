@@ -12,9 +12,9 @@ from lmgeom.encode.model import Model
 from lmgeom.encode.pooled import SpanVectors, pool, write_pooled
 from lmgeom.encode.tokens import Tokenizer
 from lmgeom.entities.measures.size_matching import match_sizes
-from lmgeom.entities.sample.drawing import Design, draw_sample
+from lmgeom.entities.sample.drawing import Sampling, draw_sample
 from lmgeom.entities.summaries.results import summarise
-from lmgeom.entities.vectors.assignment import write_assignments
+from lmgeom.entities.vectors.assignment import load_assignments, write_assignments
 from lmgeom.entities.vectors.centroids import write_centroids
 from lmgeom.entities.vectors.tokenizing import tokenize_sample
 from lmgeom.errors import InputError
@@ -38,15 +38,15 @@ SAMPLES = {
 def results_of(rows, model, folder, titles=False, map_names=()):
     corpus = pd.DataFrame(rows, columns=["text", "start", "end", "entity", "type"])
     model, metrics = Model.fetch(model), ["euclidean"]
-    sample = draw_sample([corpus], Design(3, titles=titles), Counter())
+    sample = draw_sample([corpus], Sampling(3, titles=titles), Counter())
     sample, inputs = tokenize_sample(sample, Tokenizer(model), 3)
     write_pooled(pool(Encoder(model, "cpu"), inputs, [0]), folder / "vectors")
     vectors = SpanVectors([folder / "vectors"])
     write_centroids(sample, vectors, folder / "centroids")
     write_assignments(sample, vectors, folder / "centroids", metrics, folder / "nearest", "cpu", 0, 1)
-    write_parquet(match_sizes(sample, vectors, metrics, 3, 1, 0), folder / "draws")
-    measured = folder / "centroids", [folder / "nearest"], [folder / "draws"]
-    for name, table in summarise(sample, vectors, *measured, 0, metrics, 3, map_names).items():
+    found = load_assignments(sample, vectors, folder / "centroids", [folder / "nearest"], metrics)
+    draws = match_sizes(sample, vectors, metrics, 3, 1, 0)
+    for name, table in summarise(found, draws, (0, "euclidean"), 3, map_names).items():
         write_parquet(table.assign(model="tiny"), folder / f"{name}.parquet")
     return EntityResults(folder)
 

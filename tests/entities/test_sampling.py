@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lmgeom.entities.corpus.catalogue import read_catalogue
+from lmgeom.entities.corpus.catalogue import Catalogue, read_catalogue
 from lmgeom.entities.corpus.links import Corpus, mention_links, write_corpus
-from lmgeom.entities.sample.drawing import Catalogue, Design, draw_sample
+from lmgeom.entities.sample.drawing import Sampling, draw_sample
 from lmgeom.entities.sample.tables import Sample
 from lmgeom.entities.sample.titles import title_of
 from lmgeom.entities.sample.words import ordinary_words
@@ -40,7 +40,7 @@ def listed(sample, condition="written"):
 
 @given(seed=st.integers(0, 3), pieces=st.integers(1, 9))
 def test_the_sample_does_not_depend_on_order_or_shards(seed, pieces):
-    corpus, design = links(120), Design(3, 6, 7, 20, 15, titles=True, seed=seed)
+    corpus, design = links(120), Sampling(3, 6, 7, 20, 15, titles=True, seed=seed)
     shuffled = corpus.sample(frac=1, random_state=pieces)
     whole = draw_sample([corpus], design, Counter())
     split = draw_sample([shuffled.iloc[piece::pieces] for piece in range(pieces)], design, Counter())
@@ -60,20 +60,20 @@ def test_memory_does_not_grow_with_the_corpus():
     peaks = []
     for corpus in (Repeated(3), Repeated(30)):
         tracemalloc.start()
-        draw_sample(corpus, Design(10, 15, 50, None, 300), Counter())
+        draw_sample(corpus, Sampling(10, 15, 50, None, 300), Counter())
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.5 * peaks[0]
 
 
 def test_the_seed_changes_the_sample():
-    one, two = (draw_sample([links()], Design(5, None, 8, seed=seed), Counter()) for seed in (0, 1))
+    one, two = (draw_sample([links()], Sampling(5, None, 8, seed=seed), Counter()) for seed in (0, 1))
     assert set(one.texts["text"]) != set(two.texts["text"])
 
 
 def test_limits_hold_and_every_mention_is_kept_or_counted():
     corpus, types = links(), {f"Xx{number}": "person" for number in range(1, 99)}
-    sample = draw_sample([corpus], Design(5, 7, 20, 30), Counter(), Catalogue(types))
+    sample = draw_sample([corpus], Sampling(5, 7, 20, 30), Counter(), Catalogue(types))
     sizes = listed(sample).groupby(["kind", "cluster"]).size()
     assert len(sizes["entity"]) == 7
     assert sizes.min() >= 5
@@ -85,14 +85,14 @@ def test_limits_hold_and_every_mention_is_kept_or_counted():
 
 
 def test_links_are_never_words_even_if_their_entity_is_not_sampled():
-    found = listed(draw_sample([links()], Design(5, 4), Counter()))
+    found = listed(draw_sample([links()], Sampling(5, 4), Counter()))
     words = found[found["kind"] == "word"]
     assert set(words["cluster"]) == {"met", "at", "on", "day", "home", "sea", "work"}
     assert (words["mention"] == words["cluster"]).all()
 
 
 def test_extra_sentences_bring_words_but_no_mentions():
-    plain, extended = (draw_sample([links()], Design(5, 2, 6, None, n), Counter()) for n in (0, 10**6))
+    plain, extended = (draw_sample([links()], Sampling(5, 2, 6, None, n), Counter()) for n in (0, 10**6))
     assert len(extended.texts) == 400
     assert "yy" in set(extended.clusters["cluster"])
     mentions = [listed(sample).query("kind == 'entity'").to_numpy().tolist() for sample in (plain, extended)]
@@ -106,7 +106,7 @@ def test_a_title_replaces_one_mention_and_costs_a_text_only_where_it_differs():
     ]
     rows += [("In Sakartvelo, NY", 15, 17, "New York"), ("New York City", 0, 13, "New York")]
     corpus = pd.DataFrame([(*row, "") for row in rows], columns=COLUMNS)
-    sample = draw_sample([corpus], Design(2, titles=True), Counter())
+    sample = draw_sample([corpus], Sampling(2, titles=True), Counter())
     assert sorted(listed(sample, "title")[["sentence", "mention"]].to_numpy().tolist()) == [
         ["Georgia and Tbilisi", "Georgia"],
         ["In Georgia, NY", "Georgia"],
@@ -120,7 +120,7 @@ def test_identifiers_are_not_taken_for_titles():
     corpus = links()
     corpus["entity"] = corpus["entity"].str.replace("Xx", "Q")
     with pytest.raises(InputError, match=r"such as 'Q\d+'.*`titles: false`"):
-        draw_sample([corpus], Design(5, titles=True), Counter())
+        draw_sample([corpus], Sampling(5, titles=True), Counter())
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_the_authors_sample_brings_its_own_words(tmp_path):
     (tmp_path / "sample.jsonl").write_text("\n".join(map(json.dumps, rows)))
     write_corpus(tmp_path / "sample.jsonl", tmp_path / "corpus", "mentions")
     corpus = Corpus([tmp_path / "corpus"])
-    draw_sample(corpus, Design(2), corpus.dropped()).save(tmp_path / "sample")
+    draw_sample(corpus, Sampling(2), corpus.dropped()).save(tmp_path / "sample")
     sample = Sample.load(tmp_path / "sample")
     assert listed(sample)["cluster"].value_counts().to_dict() == {"b": 3, "Ada": 2}
     assert sample.dropped == {"mention: target found more than once": 1}
@@ -183,7 +183,7 @@ def test_types_and_links_meet_at_the_end_of_a_redirect(tmp_path):
     catalogue = read_catalogue(*files, [Redirect("Nick", "Old name")], True, Counter())
     names = ["Nick", "Old name", "New name", "Other"]
     corpus = pd.DataFrame([(name, 0, 3, name, "") for name in names], columns=COLUMNS)
-    found = listed(draw_sample([corpus], Design(3), Counter(), catalogue))
+    found = listed(draw_sample([corpus], Sampling(3), Counter(), catalogue))
     assert found[["cluster", "type"]].to_numpy().tolist() == [["New name", "person"]] * 3
 
 
@@ -199,16 +199,16 @@ def test_a_type_in_one_row_holds_for_the_entity_and_spans_lose_their_spaces(tmp_
 
 def test_no_entity_large_enough_is_explained():
     with pytest.raises(InputError, match=r"No entity has 500 usable mentions \(\d+ × mention: cluster below"):
-        draw_sample([links()], Design(500), Counter())
+        draw_sample([links()], Sampling(500), Counter())
     copies = pd.DataFrame([("Rome", 0, 4, "Rome", "")] * 3, columns=COLUMNS)
     with pytest.raises(InputError, match="2 × mention: duplicate"):
-        draw_sample([copies], Design(2), Counter())
+        draw_sample([copies], Sampling(2), Counter())
 
 
 def test_vetoed_words_are_counted():
     def short(words):
         return np.array([len(word) < 4 for word in words])
 
-    sample = draw_sample([links()], Design(5), Counter(), accept_words=short)
+    sample = draw_sample([links()], Sampling(5), Counter(), accept_words=short)
     assert set(sample.clusters.query("kind == 'word'")["cluster"]) == {"met", "at", "on", "day", "sea"}
     assert sample.dropped["word: several subwords"] > 100

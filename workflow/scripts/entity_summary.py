@@ -1,18 +1,19 @@
+import pandas as pd
+
 from lmgeom.encode.pooled import SpanVectors
 from lmgeom.entities.sample.tables import Sample
 from lmgeom.entities.summaries.results import summarise
+from lmgeom.entities.vectors.assignment import load_assignments
 from lmgeom.files import atomic, read_json
 from lmgeom.frames import write_parquet
 from lmgeom.pipeline.job import job
 
 with job(snakemake), atomic(snakemake.output[0]) as draft:
     files, model = snakemake.input, snakemake.wildcards.model
-    sample, vectors, layer = (
-        Sample.load(files.sample),
-        SpanVectors(files.vectors),
-        read_json(files.layers)[model],
-    )
-    measured = files.centroids, files.assignments, files.draws
-    for name, table in summarise(sample, vectors, *measured, layer, **snakemake.params.settings).items():
+    sample, vectors, metrics = Sample.load(files.sample), SpanVectors(files.vectors), snakemake.params.metrics
+    assignments = load_assignments(sample, vectors, files.centroids, files.assignments, metrics)
+    draws = pd.concat(filter(len, map(pd.read_parquet, files.draws)))
+    main = read_json(files.layers)[model], metrics[0]
+    for name, table in summarise(assignments, draws, main, **snakemake.params.settings).items():
         table.insert(0, "model", model)
         write_parquet(table, draft / f"{name}.parquet")

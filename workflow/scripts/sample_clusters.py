@@ -5,7 +5,7 @@ from lmgeom.encode.spans import is_one_subword
 from lmgeom.encode.tokens import Tokenizer
 from lmgeom.entities.corpus.catalogue import read_catalogue
 from lmgeom.entities.corpus.links import Corpus
-from lmgeom.entities.sample.drawing import Design, draw_sample
+from lmgeom.entities.sample.drawing import Sampling, draw_sample
 from lmgeom.pipeline.job import job
 
 with job(snakemake):
@@ -16,4 +16,6 @@ with job(snakemake):
         files.types, files.redirects, corpus.redirects(), settings["wiki_titles"], dropped
     )
     accept = partial(is_one_subword, Tokenizer(Model.load(files.model[0]))) if files.model else None
-    draw_sample(corpus, Design(**settings["design"]), dropped, catalogue, accept).save(snakemake.output[0])
+    draw_sample(corpus, Sampling(**settings["sampling"]), dropped, catalogue, accept).save(
+        snakemake.output[0]
+    )

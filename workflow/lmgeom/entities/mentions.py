@@ -14,12 +14,11 @@ from lmgeom.encode.model import DEFAULT_MODEL, Model
 from lmgeom.encode.pooled import SpanVectors, pool, write_pooled
 from lmgeom.encode.tokens import Tokenizer
 from lmgeom.entities.corpus.links import mention_links
-from lmgeom.entities.measures.cohesion import by_condition, cluster_scores
 from lmgeom.entities.measures.size_matching import match_sizes
-from lmgeom.entities.sample.drawing import Design, draw_sample
-from lmgeom.entities.summaries.clusters import describe_clusters
+from lmgeom.entities.sample.drawing import Sampling, draw_sample
+from lmgeom.entities.summaries.clusters import describe_clusters, score_clusters
 from lmgeom.entities.summaries.strays import list_strays
-from lmgeom.entities.vectors.assignment import assign_members
+from lmgeom.entities.vectors.assignment import Assignment, assign_members
 from lmgeom.entities.vectors.centroids import find_centroids
 from lmgeom.entities.vectors.tokenizing import tokenize_sample
 from lmgeom.errors import InputError
@@ -63,7 +62,7 @@ def mention_cohesion(
         raise InputError(f"metric must be euclidean or cosine, not {metric!r}")
     dropped: Counter[str] = Counter()
     links = mention_links(path, dropped)
-    sample = draw_sample([links], Design(min_size, titles=titles, seed=seed), dropped)
+    sample = draw_sample([links], Sampling(min_size, titles=titles, seed=seed), dropped)
     found = Model.fetch(model, revision)
     state = found.hidden_state(layer, "layer")
     sample, inputs = tokenize_sample(sample, Tokenizer(found), min_size, twice)
@@ -72,9 +71,9 @@ def mention_cohesion(
         write_pooled(pool(Encoder(found, device, precision), inputs, [state]), folder)
         vectors = SpanVectors([folder])
         read = partial(vectors.read, state)
-        centroids = find_centroids(sample.members, sample.entities, read)
-        assigned = by_condition(assign_members(sample.members, read, centroids, metric, device))
+        centroids = find_centroids(sample.members, sample.entity_count, read)
+        nearest = assign_members(sample.members, read, centroids, metric, device)
         matched = match_sizes(sample, vectors, [metric], min_size, draws, seed, device)
-    scores = cluster_scores(sample.members["cluster"].to_numpy(), assigned, matched)
-    reasons = dict(sorted(sample.dropped.items()))
-    return MentionCohesion(describe_clusters(sample, scores), list_strays(sample, assigned), reasons)
+    assignment = Assignment(sample, read, metric, centroids, nearest)
+    clusters = describe_clusters(sample, score_clusters(assignment, matched))
+    return MentionCohesion(clusters, list_strays(assignment), dict(sorted(sample.dropped.items())))

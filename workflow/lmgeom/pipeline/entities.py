@@ -18,7 +18,7 @@ TABLE_NAMES = (
 FIGURE_NAMES = ("entity_histogram", "word_histogram", "layers", "sizes", "cluster_map")
 
 _LAYOUTS = ("mentions", "dump", "wikilinks")
-_DESIGN = ("min_size", "max_entities", "max_mentions", "max_occurrences", "extra_sentences", "titles")
+_SAMPLING = ("min_size", "max_entities", "max_mentions", "max_occurrences", "extra_sentences", "titles")
 _NUMBERS = re.compile(r"\{(\d{1,4})\.\.(\d{1,4})\}")
 
 
@@ -34,11 +34,7 @@ class EntityPlan:
         metrics, seed = self.settings["metrics"], run.settings["seed"]
         self.search = {"metrics": metrics, "device": run.encoder["device"], "shards": len(run.shards)}
         self.matching = {"size": self.matched_size, "draws": self.settings["draws"], "seed": seed}
-        self.summary = {
-            "metrics": metrics,
-            "matched_size": self.matched_size,
-            "map_names": self.settings["map"],
-        }
+        self.summary = {"matched_size": self.matched_size, "map_names": self.settings["map"]}
         self.models = run.models | {f"{label}+twice": run.models[label] for label in self.settings["twice"]}
         self._samples: dict[str, str] = {}
         self._vectors: dict[str, list[str]] = {}
@@ -94,8 +90,10 @@ class EntityPlan:
             "redirects": self._files("redirects"),
             "model": list(run.models.values())[:1] if self.settings["single_subword"] else [],
         }
-        design = {key: self.settings[key] for key in _DESIGN} | {"seed": run.settings["seed"]}
-        folder = run.shared.add("sample_clusters", inputs, design=design, wiki_titles=layout != "mentions")
+        sampling = {key: self.settings[key] for key in _SAMPLING} | {"seed": run.settings["seed"]}
+        folder = run.shared.add(
+            "sample_clusters", inputs, sampling=sampling, wiki_titles=layout != "mentions"
+        )
         return f"{folder}/sample"
 
     def _files(self, key: str) -> list[str]:

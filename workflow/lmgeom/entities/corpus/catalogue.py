@@ -1,13 +1,21 @@
 """Entities' types and redirects, brought to the spelling of a corpus."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 
-from lmgeom.entities.sample.drawing import Catalogue
 from lmgeom.files import StrPath
 from lmgeom.readers.corpus import Redirect, normalise_title, resolve_redirects
 from lmgeom.readers.entity_types import read_redirects, read_types
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """What is known about entities from outside the text. With `types`, only those listed are measured."""
+
+    types: Mapping[str, str] | None = None
+    redirects: Mapping[str, str] = field(default_factory=dict)
 
 
 def read_catalogue(

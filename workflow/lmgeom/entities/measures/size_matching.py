@@ -13,20 +13,18 @@ import numpy as np
 import pandas as pd
 
 from lmgeom.encode.pooled import SpanVectors
-from lmgeom.entities.measures.cohesion import by_condition, cohesion_of
+from lmgeom.entities.measures.cohesion import cohesion
 from lmgeom.entities.sample.tables import Sample
-from lmgeom.entities.vectors.assignment import assign_members
+from lmgeom.entities.vectors.assignment import LEAVE_ONE_OUT, assign_members
 from lmgeom.entities.vectors.centroids import find_centroids
 from lmgeom.errors import InputError
-
-_COLUMNS = ["layer", "metric", "condition", "measure", "draw", "cluster", "cohesion"]
 
 
 def draw_members(sample: Sample, size: int, seed: int, draw: int) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each control's name with its members. A draw is the same for every layer, metric and condition."""
-    random, codes = np.random.default_rng([seed, draw]), sample.members["cluster"]
+    random, codes = np.random.default_rng([seed, draw]), sample.codes
     large = np.flatnonzero(np.bincount(codes) >= size)
-    entities, words = large[large < sample.entities], large[large >= sample.entities]
+    entities, words = large[large < sample.entity_count], large[large >= sample.entity_count]
     if not len(entities):
         raise InputError(f"entities.matched_size: no entity has {size} mentions. Lower it.")
     shuffled = sample.members.iloc[random.permutation(len(codes))]
@@ -55,11 +53,9 @@ def match_sizes(
         for measure, drawn in draw_members(sample, size, seed, draw):
             clusters, codes = np.unique(drawn["cluster"], return_inverse=True)
             members = drawn.assign(cluster=codes)
-            centroids = find_centroids(members, int((clusters < sample.entities).sum()), read)
+            centroids = find_centroids(members, int((clusters < sample.entity_count).sum()), read)
             for metric in metrics:
-                assigned = by_condition(assign_members(members, read, centroids, metric, device))
-                for condition, rows in assigned.items():
-                    cohesion = cohesion_of(codes, rows["leave_one_out"])
-                    values = layer, metric, condition, measure, draw, clusters, cohesion
-                    tables.append(pd.DataFrame(dict(zip(_COLUMNS, values, strict=True))))
-    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=_COLUMNS)
+                scores = cohesion(codes, assign_members(members, read, centroids, metric, device))
+                scores = scores[scores["measure"] == LEAVE_ONE_OUT].assign(measure=measure, draw=draw)
+                tables.append(scores.assign(cluster=clusters[scores["cluster"]], layer=layer, metric=metric))
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()

@@ -6,12 +6,13 @@ on their order or on how the corpus was sharded, and only what has been chosen s
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from lmgeom.entities.corpus.catalogue import Catalogue
 from lmgeom.entities.sample.tables import WRITTEN, Sample, no_entities
 from lmgeom.entities.sample.titles import with_titles
 from lmgeom.entities.sample.words import ordinary_words
@@ -20,7 +21,7 @@ _MENTION = ["entity", "rank", "start", "end"]
 
 
 @dataclass(frozen=True)
-class Design:
+class Sampling:
     """The config's keys of the same names."""
 
     min_size: int = 10
@@ -36,17 +37,9 @@ class Design:
         return pd.util.hash_array(np.array(texts, object), hash_key=key, categorize=False)
 
 
-@dataclass(frozen=True)
-class Catalogue:
-    """What is known about entities from outside the text. With `types`, only those listed are measured."""
-
-    types: Mapping[str, str] | None = None
-    redirects: Mapping[str, str] = field(default_factory=dict)
-
-
 def draw_sample(
     corpus: Iterable[pd.DataFrame],
-    design: Design,
+    sampling: Sampling,
     dropped: Counter[str],
     catalogue: Catalogue | None = None,
     accept_words: Callable[[list[str]], np.ndarray] | None = None,
@@ -59,9 +52,9 @@ def draw_sample(
             entities = [catalogue.redirects.get(entity, entity) for entity in links["entity"].tolist()]
             yield links.assign(entity=pd.Series(entities, links.index, object))
 
-    entities = _choose_entities(scan(), design, catalogue, dropped)
-    mentions, ranks = _choose_sentences(scan(), entities, design, dropped)
-    pieces = (links.assign(rank=design.rank(links["text"])) for links in scan())
+    entities = _choose_entities(scan(), sampling, catalogue, dropped)
+    mentions, ranks = _choose_sentences(scan(), entities, sampling, dropped)
+    pieces = (links.assign(rank=sampling.rank(links["text"])) for links in scan())
     links = pd.concat([piece[(piece["entity"] == "") | _among(piece["rank"], ranks)] for piece in pieces])
     links = links.sort_values(["rank", "text", "start", "end", "entity"]).drop_duplicates()
     links["text"], texts = pd.factorize(links["text"])
@@ -75,16 +68,16 @@ def draw_sample(
     if accept_words:
         vetoed = is_word & ~accept_words(sample.clusters["cluster"].tolist())
         unwanted["several subwords"] = vetoed[codes]
-    if design.max_occurrences:
-        surplus = codes.groupby(codes).cumcount().to_numpy() >= design.max_occurrences
+    if sampling.max_occurrences:
+        surplus = codes.groupby(codes).cumcount().to_numpy() >= sampling.max_occurrences
         unwanted["beyond max_occurrences"] = is_word[codes] & surplus
     sample.dropped.update(dropped)
-    sample = sample.without(unwanted, design.min_size)
-    return with_titles(sample) if design.titles else sample
+    sample = sample.without(unwanted, sampling.min_size)
+    return with_titles(sample) if sampling.titles else sample
 
 
 def _choose_entities(
-    corpus: Iterable[pd.DataFrame], design: Design, catalogue: Catalogue, dropped: Counter[str]
+    corpus: Iterable[pd.DataFrame], sampling: Sampling, catalogue: Catalogue, dropped: Counter[str]
 ) -> set[str]:
     counts: Counter[str] = Counter()
     for links in corpus:
@@ -93,18 +86,18 @@ def _choose_entities(
                 counts[entity] += count
             else:
                 dropped["mention: entity not among the types"] += count
-    frequent = sorted(entity for entity, count in counts.items() if count >= design.min_size)
-    chosen = {frequent[place] for place in np.argsort(design.rank(frequent))[: design.max_entities]}
+    frequent = sorted(entity for entity, count in counts.items() if count >= sampling.min_size)
+    chosen = {frequent[place] for place in np.argsort(sampling.rank(frequent))[: sampling.max_entities]}
     for entity in counts.keys() - chosen:
-        reason = "cluster below min_size" if counts[entity] < design.min_size else "beyond max_entities"
+        reason = "cluster below min_size" if counts[entity] < sampling.min_size else "beyond max_entities"
         dropped[f"mention: {reason}"] += counts[entity]
     if not chosen:
-        raise no_entities(design.min_size, dropped)
+        raise no_entities(sampling.min_size, dropped)
     return chosen
 
 
 def _choose_sentences(
-    corpus: Iterable[pd.DataFrame], entities: set[str], design: Design, dropped: Counter[str]
+    corpus: Iterable[pd.DataFrame], entities: set[str], sampling: Sampling, dropped: Counter[str]
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """The chosen mentions, and the sorted ranks of their sentences and of the extra ones."""
     pieces: list[pd.DataFrame] = []
@@ -112,11 +105,11 @@ def _choose_sentences(
 
     def merged() -> pd.DataFrame:
         distinct = pd.concat(pieces).groupby(_MENTION, as_index=False)["copies"].sum()
-        return distinct.groupby("entity").head(design.max_mentions) if design.max_mentions else distinct
+        return distinct.groupby("entity").head(sampling.max_mentions) if sampling.max_mentions else distinct
 
     for links in corpus:
-        links = links.assign(rank=design.rank(links["text"]), copies=1)
-        extra = np.union1d(extra, links["rank"])[: design.extra_sentences]
+        links = links.assign(rank=sampling.rank(links["text"]), copies=1)
+        extra = np.union1d(extra, links["rank"])[: sampling.extra_sentences]
         pieces.append(links.loc[[entity in entities for entity in links["entity"]], [*_MENTION, "copies"]])
         total += len(pieces[-1])
         if sum(map(len, pieces)) > 2 * len(pieces[0]):  # merging only as they double keeps the time linear

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -30,8 +31,29 @@ class Sample:
         return [condition for condition in (WRITTEN, TITLE) if condition in self.members]
 
     @property
-    def entities(self) -> int:
+    def entity_count(self) -> int:
         return int((self.clusters["kind"] == "entity").sum())
+
+    @property
+    def codes(self) -> np.ndarray:
+        """Each member's cluster."""
+        return self.members["cluster"].to_numpy()
+
+    @property
+    def is_mention(self) -> np.ndarray:
+        """Which members belong to an entity."""
+        return self.codes < self.entity_count
+
+    @property
+    def categories(self) -> pd.Series:
+        """Each cluster's type or, without one, its kind."""
+        return self.clusters["type"].where(self.clusters["type"] != "", self.clusters["kind"])
+
+    @cached_property
+    def mentions(self) -> pd.DataFrame:
+        """The entities' members, each quoted as written."""
+        members = self.members[self.is_mention]
+        return members.join(self.quote(members[WRITTEN].to_numpy()).set_index(members.index))
 
     def quote(self, spans: np.ndarray) -> pd.DataFrame:
         """The `sentence`, `start`, `end` and `mention` of some spans."""
@@ -42,19 +64,19 @@ class Sample:
 
     def without(self, unwanted: dict[str, np.ndarray], min_size: int) -> "Sample":
         """Drop the members marked under each reason, then the clusters and spans left short or unused."""
-        dropped, codes = self.dropped.copy(), self.members["cluster"].to_numpy()
+        dropped, codes, is_mention = self.dropped.copy(), self.codes, self.is_mention
         keep = np.ones(len(codes), bool)
 
         def drop(reason: str, marked: np.ndarray) -> None:
-            dropped[f"mention: {reason}"] += int((keep & marked & (codes < self.entities)).sum())
-            dropped[f"word: {reason}"] += int((keep & marked & (codes >= self.entities)).sum())
+            dropped[f"mention: {reason}"] += int((keep & marked & is_mention).sum())
+            dropped[f"word: {reason}"] += int((keep & marked & ~is_mention).sum())
             keep[marked] = False
 
         for reason, marked in unwanted.items():
             drop(reason, marked)
         sizes = np.bincount(codes[keep], minlength=len(self.clusters))
         drop("cluster below min_size", sizes[codes] < min_size)
-        if not (codes[keep] < self.entities).any():
+        if not is_mention[keep].any():
             raise no_entities(min_size, +dropped)
 
         clusters, codes = np.unique(codes[keep], return_inverse=True)

@@ -19,9 +19,8 @@ def title_of(entity: str) -> str:
 def with_titles(sample: Sample) -> Sample:
     """Each mention is replaced in a copy of its own, so that its context is that of the written one."""
     members = sample.members.assign(**{TITLE: sample.members[WRITTEN]})
-    mentions = members[members["cluster"] < sample.entities]
-    titles = sample.clusters["cluster"].iloc[mentions["cluster"]].map(title_of).to_numpy(object)
-    written = sample.quote(mentions[WRITTEN].to_numpy()).assign(title=titles).set_index(mentions.index)
+    titles = sample.clusters["cluster"].iloc[sample.mentions["cluster"]].map(title_of).to_numpy(object)
+    written = sample.mentions[["sentence", "start", "end", "mention"]].assign(title=titles)
     _refuse_identifiers(written)
     changed = written[written["mention"] != written["title"]]
     texts = {text: place for place, text in enumerate(sample.texts["text"])}

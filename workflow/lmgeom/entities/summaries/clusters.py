@@ -5,23 +5,32 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from lmgeom.entities.measures.cohesion import cohesion
 from lmgeom.entities.sample.tables import WRITTEN, Sample
 from lmgeom.entities.summaries.intervals import estimates
+from lmgeom.entities.vectors.assignment import PUBLISHED, Assignment
 
 _LOWER_EDGES = {"size": [2, 10, 20, 50, 100, 500], "forms": [1, 2, 3, 5], "subwords": [1, 2, 3]}
-_COLUMN_OF = {"published": "cohesion"}
+
+
+def score_clusters(found: Assignment, draws: pd.DataFrame) -> pd.DataFrame:
+    """`cohesion` and `perfect` by `condition`, `measure` and `cluster`; for `draws`, their means."""
+    draws = draws.sort_values(["draw", "measure"], ascending=[True, False], kind="stable")
+    scores = pd.concat([cohesion(found.sample.codes, found.nearest), draws])
+    scores["perfect"] = (scores["cohesion"] == 1).astype(float)
+    groups = scores.groupby(["condition", "measure", "cluster"], sort=False, as_index=False)
+    return groups[["cohesion", "perfect"]].mean().join(found.sample.clusters["kind"], on="cluster")
 
 
 def describe_clusters(sample: Sample, scores: pd.DataFrame) -> pd.DataFrame:
     """What each cluster is made of, as written, and its cohesion by every measure and condition."""
-    codes, written = sample.members["cluster"].to_numpy(), sample.members[WRITTEN].to_numpy()
-    is_mention = codes < sample.entities
-    forms = sample.quote(written[is_mention]).groupby(codes[is_mention])["mention"].nunique()
-    spans = sample.spans.iloc[written].groupby(codes)
-    table = sample.clusters[["cluster", "kind"]].assign(size=np.bincount(codes))
+    forms = sample.mentions.groupby("cluster")["mention"].nunique()
+    spans = sample.spans.iloc[sample.members[WRITTEN]].groupby(sample.codes)
+    table = sample.clusters[["cluster", "kind"]].assign(size=np.bincount(sample.codes))
     for (condition, measure), rows in scores.groupby(["condition", "measure"], sort=False):
         prefix = "" if condition == WRITTEN else f"{condition}_"
-        table[prefix + _COLUMN_OF.get(measure, measure)] = rows.set_index("cluster")["cohesion"]
+        name = "cohesion" if measure == PUBLISHED else measure
+        table[prefix + name] = rows.set_index("cluster")["cohesion"]
     return table.assign(
         type=sample.clusters["type"],
         forms=forms.reindex(table.index, fill_value=1),
@@ -31,14 +40,9 @@ def describe_clusters(sample: Sample, scores: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def categories(clusters: pd.DataFrame) -> pd.Series:
-    """Each cluster's type or, without one, its kind."""
-    return clusters["type"].where(clusters["type"] != "", clusters["kind"])
-
-
-def break_down(clusters: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+def break_down(sample: Sample, clusters: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     """`estimates` by type, size, number of surface forms and mean number of subwords."""
-    groupings = {"type": pd.Categorical(categories(clusters))}
+    groupings = {"type": pd.Categorical(sample.categories)}
     for name, edges in _LOWER_EDGES.items():
         groupings[name] = _binned(np.floor(clusters[name].to_numpy() + 0.5), edges)
     tables = []

@@ -7,20 +7,24 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from lmgeom.entities.sample.tables import WRITTEN, Sample
-from lmgeom.entities.vectors.centroids import Read
+from lmgeom.entities.vectors.assignment import LEAVE_ONE_OUT, Assignment
 from lmgeom.errors import InputError
 
 _CLUSTERS, _POINTS_EACH = 6, 100
 
 
-def project(sample: Sample, read: Read, nearest: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
+def project(found: Assignment, names: Sequence[str]) -> pd.DataFrame:
     """A row for each member drawn, of the named clusters or of those that mix most."""
-    codes = sample.members["cluster"].to_numpy()
+    sample, codes, nearest = (
+        found.sample,
+        found.sample.codes,
+        found.nearest[WRITTEN, LEAVE_ONE_OUT].to_numpy(),
+    )
     chosen = _named(sample, names) if names else _most_mixed(sample, codes, nearest)
     # Members are in the random order of their sentences.
     members = np.concatenate([np.flatnonzero(codes == cluster)[:_POINTS_EACH] for cluster in chosen])
     spans = sample.members[WRITTEN].to_numpy()[members]
-    vectors = read(spans).astype(np.float64)
+    vectors = found.read(spans).astype(np.float64)
     varies = np.ptp(vectors, axis=0).any()
     x, y = PCA(2, svd_solver="full").fit_transform(vectors).T if varies else (0.0, 0.0)
     points = sample.clusters.iloc[codes[members]].reset_index(drop=True)
@@ -36,7 +40,7 @@ def _named(sample: Sample, names: Sequence[str]) -> list[int]:
 
 def _most_mixed(sample: Sample, codes: np.ndarray, nearest: np.ndarray) -> list[int]:
     """The pairs with most strays, and those of two entities first: a word would fill the plane."""
-    lost = (codes < sample.entities) & (nearest != codes)
+    lost = sample.is_mention & (nearest != codes)
     pairs, counts = np.unique(np.column_stack([codes[lost], nearest[lost]]), axis=0, return_counts=True)
-    mixed = pairs[np.lexsort((-counts, pairs[:, 1] >= sample.entities))].ravel().tolist()
-    return list(dict.fromkeys([*mixed, *range(sample.entities)]))[:_CLUSTERS]
+    mixed = pairs[np.lexsort((-counts, pairs[:, 1] >= sample.entity_count))].ravel().tolist()
+    return list(dict.fromkeys([*mixed, *range(sample.entity_count)]))[:_CLUSTERS]
