@@ -1,53 +1,120 @@
 """Finding a model's files, and the facts about it that need no weights."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from lmgeom.encode.causes import cause_of
+from lmgeom.encode.identity import Identity, digest_of, folder_digest, weights_digest
+from lmgeom.encode.layout import network_files, weight_files
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath, read_json, write_json
 
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
-_SMALL_FILES = ["*.json", "*.txt", "*.model"]
+_LFS_POINTER = b"version https://git-lfs"
+# Scorer files hold a digest of this text's tokens, so it must never change.
+_TOKENIZER_SAMPLE = (
+    "The cat and I weren't in New York's café on 12 May 1984, nor was Quixote (a man of 東京)."
+)
 
 
 @dataclass(frozen=True)
 class Model:
-    """A model whose files are on this machine. `revision` is the hub commit, or None for a folder."""
+    """A model as its user named it. `revision` is the hub commit, or None for a folder."""
 
     name: str
     revision: str | None
-    folder: str
     layers: int
     heads: int
     width: int
     positions: int | None
+    _fetched_to: str | None = field(default=None, compare=False, repr=False)
+    _record: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def fetch(cls, name: StrPath = DEFAULT_MODEL, revision: str | None = None) -> "Model":
         """Take a folder as it is, or download a Hugging Face model into the hub's usual cache."""
         from transformers import AutoConfig
 
-        local = Path(name).expanduser()
-        folder = local.resolve() if local.is_dir() else _download(str(name), revision)
+        from lmgeom.encode.hub import download
+
+        name, local = str(name), Path(name).expanduser()
+        folder = local.resolve() if local.is_dir() else download(name, revision)
         try:
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False).get_text_config()
-            shape = config.num_hidden_layers, config.num_attention_heads, config.hidden_size
-        except (OSError, ValueError, AttributeError) as error:
+            shape = int(config.num_hidden_layers), int(config.num_attention_heads), int(config.hidden_size)
+        except Exception as error:  # a config's own validation raises several kinds
             raise InputError(
-                f"model {str(name)!r} is not a transformer that loads without running its own code: {error}"
+                f"model {name!r} is not a transformer that loads without running its own code "
+                f"({cause_of(error)}). Give a name or a folder that transformers' AutoModel opens."
             ) from error
+        _check_files(name, folder)
         positions = getattr(config, "max_position_embeddings", None)
-        commit = None if local.is_dir() else folder.name
-        return cls(str(name), commit, str(folder), *shape, positions)
+        return cls(name, None if local.is_dir() else folder.name, *shape, positions, str(folder))
 
     @classmethod
     def load(cls, path: StrPath) -> "Model":
-        return cls(**read_json(path))
+        """Open a record from `save`. The model's own files are looked for when first needed."""
+        record = read_json(path)
+        return cls(*(record[fact] for fact in _facts()), _record=record)
 
     def save(self, path: StrPath) -> None:
-        write_json(asdict(self), path)
+        """Record the model by its name and contents, so that the record holds wherever it is moved."""
+        contents = None if self.revision else folder_digest(self.folder)
+        facts = {fact: getattr(self, fact) for fact in _facts()}
+        write_json(facts | {"identity": self.identity.to_dict(), "contents": contents}, path)
+
+    @cached_property
+    def folder(self) -> str:
+        """Where the files are on this machine. It never takes the network to tell."""
+        if self._fetched_to:
+            return self._fetched_to
+        if self.revision:
+            from lmgeom.encode.hub import cached
+
+            return str(cached(self.name, self.revision))
+        folder = Path(self.name).expanduser().resolve()
+        if not folder.is_dir():
+            raise InputError(f"model {self.name!r} is not at {folder}. Put it back, or name its new place.")
+        if folder_digest(folder) != self._record["contents"]:
+            raise InputError(
+                f"the files of model {self.name!r} in {folder} have changed since the run began. "
+                "Run again to use the new ones."
+            )
+        return str(folder)
+
+    @cached_property
+    def identity(self) -> Identity:
+        if self._record:
+            return Identity.from_dict(self._record["identity"])
+        backend = self.pretrained_tokenizer.backend_tokenizer
+        tokenizer = digest_of([backend.get_vocab_size(), backend.encode(_TOKENIZER_SAMPLE).ids])
+        return Identity(
+            self.layers, self.heads, self.width, weights_digest(self.folder), tokenizer, self.revision
+        )
+
+    @cached_property
+    def pretrained_tokenizer(self) -> Any:
+        """Transformers' own, set never to cut or pad. `Tokenizer` is the way to use it."""
+        from transformers import AutoTokenizer
+
+        folder = self.folder
+        try:
+            loaded = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            backend = loaded.backend_tokenizer
+        except Exception as error:  # the tokenizers library raises no narrower kind
+            raise InputError(
+                f"model {self.name!r} has no tokenizer that gives character offsets ({cause_of(error)}). "
+                "Save one that has a tokenizer.json in the same folder."
+            ) from error
+        if backend.get_vocab_size() <= len(loaded.all_special_ids):
+            raise InputError(f"model {self.name!r} has no vocabulary; save its tokenizer in the same folder")
+        backend.no_truncation()
+        backend.no_padding()
+        backend.encode_special_tokens = True  # "[SEP]" in a user's text is text
+        return loaded
 
     def hidden_state(self, state: int | str, setting: str = "hidden state") -> int:
         """Check a hidden state's number; "last" names the final one, and "late" that two thirds up."""
@@ -81,34 +148,23 @@ class Model:
         return [f"{layer + 1}/{head + 1}" for layer in range(depth) for head in range(self.heads)]
 
 
-def _download(name: str, revision: str | None) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-    from tqdm import tqdm
+def _facts() -> list[str]:
+    return [fact.name for fact in fields(Model) if fact.compare]
 
-    class Silent(tqdm):
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
 
-    try:
-        cached = isinstance(try_to_load_from_cache(name, "model.safetensors", revision=revision), str)
-        # Repositories often hold the same weights in five formats; take the first that exists.
-        for weights in ("model*.safetensors", "pytorch_model*.bin"):
-            patterns = [*_SMALL_FILES, weights]
-            folder = Path(
-                snapshot_download(
-                    name,
-                    revision=revision,
-                    allow_patterns=patterns,
-                    ignore_patterns="*/*",
-                    tqdm_class=Silent if cached else None,
-                )
-            )
-            if any(folder.glob(weights)):
-                return folder
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0]
+def _check_files(name: str, folder: Path) -> None:
+    files = network_files(folder)
+    if not files:
         raise InputError(
-            f"model {name!r} is not a folder, and could not be fetched from Hugging Face ({cause}). "
-            "Check the name and revision, or give a folder written by save_pretrained."
-        ) from error
-    raise InputError(f"model {name!r} has no PyTorch or safetensors weights")
+            f"model {name!r} has no PyTorch or safetensors weights; save them with save_pretrained"
+        )
+    for file in files:
+        if not file.is_file():
+            raise InputError(f"model {name!r} lacks {file.name}. Copy or download it again.")
+    for file in (*weight_files(folder), *folder.glob("tokenizer.json"), *folder.glob("*.model")):
+        with open(file, "rb") as contents:
+            if contents.read(len(_LFS_POINTER)) == _LFS_POINTER:
+                raise InputError(
+                    f"model {name!r}: {file.relative_to(folder)} is a Git LFS pointer, not the file itself. "
+                    f"Run `git lfs pull` in {folder}."
+                )

@@ -10,7 +10,6 @@ import numpy as np
 
 from lmgeom.arrays import bounds_of, ranges
 from lmgeom.encode.model import Model
-from lmgeom.errors import InputError
 from lmgeom.files import StrPath, atomic
 
 SPECIAL = -1  # the word number of [CLS], [SEP] and their kind
@@ -57,20 +56,8 @@ class Tokenizer:
     """A model's tokenizer. It never cuts a text: callers compare `Tokens.lengths` with `limit`."""
 
     def __init__(self, model: Model) -> None:
-        from transformers import AutoTokenizer
-
-        try:
-            loaded = AutoTokenizer.from_pretrained(model.folder, trust_remote_code=False)
-            self._backend = loaded.backend_tokenizer
-        except (OSError, ValueError, AttributeError) as error:
-            raise InputError(
-                f"model {model.name!r} has no tokenizer that gives character offsets: {error}"
-            ) from error
-        if self._backend.get_vocab_size() <= len(loaded.all_special_ids):
-            raise InputError(f"model {model.name!r} has no vocabulary; save its tokenizer in the same folder")
-        self._backend.no_truncation()
-        self._backend.no_padding()
-        self._backend.encode_special_tokens = True  # "[SEP]" in a user's text is text
+        loaded = model.pretrained_tokenizer
+        self._backend = loaded.backend_tokenizer
         self.unknown_id: int | None = loaded.unk_token_id
         self.start_id: int | None = loaded.bos_token_id
         self.limit: int = loaded.model_max_length
