@@ -32,7 +32,7 @@ def our_vectors(data: Path) -> Callable:
     from lmgeom.encode.forward import Encoder
     from lmgeom.encode.model import Model
     from lmgeom.encode.pooled import pool
-    from lmgeom.encode.spans import Alignment
+    from lmgeom.encode.spans import SpanSubwords
     from lmgeom.encode.tokens import Tokenizer
 
     model = Model.fetch(BERT)
@@ -40,7 +40,7 @@ def our_vectors(data: Path) -> Callable:
 
     def work() -> np.ndarray:
         vectors = np.empty((len(spans), model.width), np.float32)
-        inputs = Alignment(tokenizer, texts, spans).inputs(np.arange(len(spans)))
+        inputs = SpanSubwords(tokenizer, texts, spans).inputs(np.arange(len(spans)))
         for places, means in pool(encoder, inputs, [12]):
             vectors[places] = means[12]
         return vectors

@@ -1,5 +1,6 @@
-"""Where torch runs, and how work is spread over a CPU's cores."""
+"""Where torch runs and in what precision, and how work is spread over a CPU's cores."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 
 import torch
@@ -8,6 +9,7 @@ from lmgeom.errors import InputError
 from lmgeom.threads import Piece, Result, map_in_threads
 
 MOST_WORKERS = 8  # more would queue for the interpreter lock, and each holds a piece in memory
+_CPU_FEATURES = {"tf32": ["amx_fp16"], "bf16": ["avx512_bf16", "amx_bf16", "bf16"]}
 
 
 def choose_device(name: str) -> torch.device:
@@ -19,6 +21,25 @@ def choose_device(name: str) -> torch.device:
         advice = "" if "cuda" in choices else " A GPU needs a CUDA build of PyTorch that can see it."
         raise InputError(f"device is {name!r}, but this machine offers {', '.join(choices)}.{advice}")
     return torch.device(("cuda" if "cuda" in choices else "cpu") if name == "auto" else name)
+
+
+def precision_in_force(device: str | torch.device, precision: str) -> str:
+    """`precision`, or a name such as "float32 with tf32 products" where torch has been told to round those.
+
+    Callers tell it so with `torch.set_float32_matmul_precision`, and NVIDIA's containers with
+    TORCH_ALLOW_TF32_CUBLAS_OVERRIDE. Neither has any effect on hardware that lacks the shorter type.
+    """
+    if precision != "float32":
+        return precision
+    device = choose_device(device) if isinstance(device, str) else device
+    if device.type == "cuda":
+        allowed = torch.backends.cuda.matmul.fp32_precision
+        able = torch.cuda.get_device_capability(device) >= (8, 0)
+        able &= os.environ.get("NVIDIA_TF32_OVERRIDE") != "0"
+    else:
+        allowed = torch.backends.mkldnn.matmul.fp32_precision
+        able = any(map(torch.cpu.get_capabilities().get, _CPU_FEATURES.get(allowed, ())))
+    return f"float32 with {allowed} products" if able and allowed in ("tf32", "bf16") else precision
 
 
 def map_on(

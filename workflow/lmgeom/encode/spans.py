@@ -32,7 +32,7 @@ class Inputs:
         return cls(Tokens.load(folder), *np.load(Path(folder, "places.npy")))
 
 
-class Alignment:
+class SpanSubwords:
     """The subwords whose characters overlap those of each span, a row of (text, start, end).
 
     With `twice`, each text is given twice over and its spans are read in the second copy, so that a
@@ -106,5 +106,5 @@ class Alignment:
 def is_one_subword(tokenizer: Tokenizer, words: Sequence[str]) -> np.ndarray:
     """Whether the vocabulary holds each word whole, as it stands after a space."""
     spans = np.array([(place, 2, 2 + len(word)) for place, word in enumerate(words)])
-    alignment = Alignment(tokenizer, [f"a {word}" for word in words], spans)
-    return (alignment.subwords == 1) & ~alignment.unknown
+    found = SpanSubwords(tokenizer, [f"a {word}" for word in words], spans)
+    return (found.subwords == 1) & ~found.unknown

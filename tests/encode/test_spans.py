@@ -8,7 +8,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, GPT2Tokenizer, Ro
 from lmgeom.encode.forward import Encoder
 from lmgeom.encode.model import Model
 from lmgeom.encode.pooled import SpanVectors, pool, write_pooled
-from lmgeom.encode.spans import Alignment, Inputs, is_one_subword
+from lmgeom.encode.spans import Inputs, SpanSubwords, is_one_subword
 from lmgeom.encode.tokens import Tokenizer
 from tiny import EXAMPLE
 
@@ -61,7 +61,7 @@ def folder(request, tiny_model, tmp_path_factory):
 
 def encode(folder, texts, spans, scratch, twice=False, shards=1):
     model = Model.fetch(folder)
-    Alignment(Tokenizer(model), texts, spans, twice).inputs(np.arange(len(spans))).save(scratch / "inputs")
+    SpanSubwords(Tokenizer(model), texts, spans, twice).inputs(np.arange(len(spans))).save(scratch / "inputs")
     encoder, inputs = Encoder(model, "cpu"), Inputs.load(scratch / "inputs")
     for shard in range(shards):
         write_pooled(pool(encoder, inputs, [0, 1, 2], shard, shards), scratch / str(shard))
@@ -91,10 +91,10 @@ def test_a_long_text_is_read_in_windows_around_its_spans(folder, twice):
     words = (EXAMPLE / "mentions.tsv").read_text(encoding="utf-8").split()[:400]
     texts, spans = unmark(["a [short] one", " ".join(f"[{word}]" for word in words)])
     tokenizer = Tokenizer(Model.fetch(folder))
-    alignment = Alignment(tokenizer, texts, spans, twice)
-    inputs = alignment.inputs(np.arange(len(spans)))
+    found = SpanSubwords(tokenizer, texts, spans, twice)
+    inputs = found.inputs(np.arange(len(spans)))
     whole = tokenizer([f"{texts[1]} {texts[1]}" if twice else texts[1]])
-    assert alignment.windowed.tolist() == [False] + [True] * len(words)
+    assert found.windowed.tolist() == [False] + [True] * len(words)
     assert inputs.tokens.lengths.max() <= 64
     assert len(inputs.tokens) < len(words) / 2
     for span, (start, end) in enumerate(spans[1:, 1:] + twice * (len(texts[1]) + 1), start=1):
@@ -111,10 +111,10 @@ def test_spans_without_subwords_or_wider_than_the_window_are_marked(tiny_model):
     texts, spans = unmark(
         ["[\u200b]", "a [\u200b] b", "[" + "city " * 62 + "city] a", "[" + "city " * 61 + "a] a"]
     )
-    alignment = Alignment(Tokenizer(Model.fetch(tiny_model)), texts, spans)
-    assert alignment.subwords.tolist() == [0, 0, 63, 62]
-    assert alignment.too_long.tolist() == [False, False, True, False]
-    inputs = alignment.inputs(np.array([3]))
+    found = SpanSubwords(Tokenizer(Model.fetch(tiny_model)), texts, spans)
+    assert found.subwords.tolist() == [0, 0, 63, 62]
+    assert found.too_long.tolist() == [False, False, True, False]
+    inputs = found.inputs(np.array([3]))
     assert (inputs.first[0], inputs.last[0], inputs.tokens.lengths[0]) == (1, 63, 64)
 
 
