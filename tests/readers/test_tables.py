@@ -9,9 +9,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lmgeom.errors import InputError
-from lmgeom.readers.tables import Columns, read_table
+from lmgeom.readers.tables import ColumnSpec, read_table
 
-COLUMNS = Columns([["left", "right"]], ["note"])
+COLUMNS = ColumnSpec([["left", "right"]], ["note"])
 CLEAN = {"left": ["NA", "007"], "right": ["null", "é 東京"]}
 
 

@@ -35,3 +35,7 @@ def write_json(value: Any, target: StrPath) -> None:
 
 def read_json(path: StrPath) -> Any:
     return json.loads(Path(path).read_bytes())
+
+
+def is_standard_stream(path: StrPath | None) -> bool:
+    return path is None or str(path) == "-"

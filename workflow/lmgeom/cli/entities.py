@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from lmgeom.cli.options import Device, Model, Output, Precision, Revision, emit
+from lmgeom.cli.options import Device, Model, Output, Precision, Revision, emit, model_folder
+from lmgeom.outputs import check_outputs
 
 app = typer.Typer()
 
@@ -36,13 +37,11 @@ def cohesion(
     output: Output = None,
 ) -> None:
     """Measure how cleanly each entity's mentions cluster, beside ordinary words."""
+    check_outputs([output or "-", strays], [mentions, model_folder(model)])
+
     from lmgeom.encode.model import DEFAULT_MODEL
     from lmgeom.entities.mentions import mention_cohesion
-    from lmgeom.errors import InputError
 
-    files = [path.resolve() for path in (mentions, strays, output) if path]
-    if len(set(files)) < len(files):
-        raise InputError("the mentions, --strays and --output must be different files")
     result = mention_cohesion(
         mentions,
         model or DEFAULT_MODEL,

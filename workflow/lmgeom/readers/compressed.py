@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from lmgeom.errors import InputError
-from lmgeom.files import StrPath
+from lmgeom.files import StrPath, is_standard_stream
 
 _DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
@@ -71,8 +72,14 @@ class _Unpacked(io.RawIOBase):
 
 @contextmanager
 def open_bytes(path: StrPath, inflater: Inflater = _ZLIB) -> Iterator[BinaryIO]:
-    """Yield the buffered content of a plain, .gz, .bz2 or .xz file, or of a .zip holding one file."""
+    """Yield the buffered content of a plain, .gz, .bz2 or .xz file, or of a .zip holding one file.
+
+    "-" is standard input.
+    """
     path = Path(path)
+    if is_standard_stream(path):
+        yield sys.stdin.buffer if sys.stdin else io.BytesIO()
+        return
     if path.name.lower().endswith((".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")):
         raise InputError(f"{path} is a tar archive. Unpack the file you want.")
     opener = (_OPENERS | {".gz": inflater.open}).get(path.suffix.lower())
@@ -84,3 +91,12 @@ def open_bytes(path: StrPath, inflater: Inflater = _ZLIB) -> Iterator[BinaryIO]:
         raise InputError(f"{path} is not a whole, readable zip file ({error}). Get it again.") from error
     with stream:
         yield io.BufferedReader(_Unpacked(stream, path, inflater.error), 1 << 18) if opener else stream
+
+
+def read_bytes(path: StrPath, limit: int = 1 << 26) -> bytes:
+    """The whole unpacked content of a small file, such as a scorer's."""
+    with open_bytes(path) as stream:
+        content = stream.read(limit + 1)
+    if len(content) > limit:
+        raise InputError(f"{path} holds more than {limit:,} bytes. Check that it is the right file.")
+    return content

@@ -12,7 +12,7 @@ from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.readers.compressed import open_bytes
 from lmgeom.readers.corpus import Redirect, normalise_title
-from lmgeom.readers.tables import Columns, read_table
+from lmgeom.readers.tables import ColumnSpec, read_table
 
 _IS_A = b"http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _REDIRECTS_TO = b"http://dbpedia.org/ontology/wikiPageRedirects"
@@ -36,7 +36,7 @@ def read_types(*paths: StrPath, dropped: Counter[str] | None = None) -> pd.DataF
                 if types.setdefault(entity, kind) != kind:
                     ambiguous.add(entity)
             continue
-        table = read_table(path, Columns([("entity", "type")]))
+        table = read_table(path, ColumnSpec([("entity", "type")]))
         for index, (entity, kind) in enumerate(zip(table.cells["entity"], table.cells["type"], strict=True)):
             entity, kind = entity.strip(), kind.strip().lower()
             if not kind:
@@ -60,7 +60,7 @@ def read_redirects(path: StrPath) -> Iterator[Redirect]:
         for number, source, target in _triples(path, _REDIRECTS_TO, "redirects", None):
             yield Redirect(_title(source, path, number), _title(target, path, number))
         return
-    table = read_table(path, Columns([("source", "target")]))
+    table = read_table(path, ColumnSpec([("source", "target")]))
     for index, titles in enumerate(zip(table.cells["source"], table.cells["target"], strict=True)):
         redirect = Redirect(*map(normalise_title, titles))
         if not all(redirect):

@@ -9,9 +9,9 @@ from functools import cache
 import pandas as pd
 
 from lmgeom.files import StrPath
-from lmgeom.readers.tables import Columns, Table, is_missing, read_table
+from lmgeom.readers.tables import ColumnSpec, TextTable, is_missing, read_table
 
-_COLUMNS = Columns(
+_COLUMNS = ColumnSpec(
     required=[
         ["text", "entity", "start", "end"],
         ["text", "entity", "mention"],
@@ -80,7 +80,7 @@ def _occurrences(text: str, mention: str) -> list[int]:
     return whole or starts
 
 
-def _own_mentions(table: Table) -> list[Mention]:
+def _own_mentions(table: TextTable) -> list[Mention]:
     mentions = []
     columns = [table.column(name) for name in ("text", "start", "end", "mention")]
     columns.append(_one_spelling(table.column("entity"), str))
@@ -154,7 +154,7 @@ def _only_occurrence(text: str, mention: str) -> int:
     return starts[0]
 
 
-def _sample_mentions(table: Table, dropped: Counter[str]) -> list[Mention]:
+def _sample_mentions(table: TextTable, dropped: Counter[str]) -> list[Mention]:
     mentions = []
     columns = map(table.column, ["sentence", "target_word", "word_type", "wiki_id", "notable_figer_types"])
     for row, text, target, word_type, entity, figer_types in zip(table.rows, *columns, strict=True):

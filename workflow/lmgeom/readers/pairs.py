@@ -7,7 +7,7 @@ import unicodedata
 import pandas as pd
 
 from lmgeom.files import StrPath
-from lmgeom.readers.tables import Columns, Table, is_missing, read_table
+from lmgeom.readers.tables import ColumnSpec, TextTable, is_missing, read_table
 
 _TRUTH = {"true": 1.0, "t": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "f": 0.0, "no": 0.0, "n": 0.0}
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?")
@@ -27,7 +27,7 @@ def read_pairs(path: StrPath, *, labels: bool = True) -> pd.DataFrame:
     With `labels=False`, label and score columns are ignored, whatever they hold.
     """
     optional = ["id", "label", "score"] if labels else ["id"]
-    table = read_table(path, Columns([["sentence1", "sentence2"]], optional, headerless=_stsb_names))
+    table = read_table(path, ColumnSpec([["sentence1", "sentence2"]], optional, headerless=_stsb_names))
     pairs = pd.DataFrame(
         {
             "row": table.rows,
@@ -47,7 +47,7 @@ def read_pairs(path: StrPath, *, labels: bool = True) -> pd.DataFrame:
     return pairs
 
 
-def _numbers(table: Table, name: str, words: dict[str, float], remedy: str) -> pd.Series:
+def _numbers(table: TextTable, name: str, words: dict[str, float], remedy: str) -> pd.Series:
     cells = table.cells[name]
     distinct = dict.fromkeys(cells, math.nan)
     has_point = any("." in cell for cell in distinct)
@@ -71,7 +71,7 @@ def _is_graded(values: pd.Series) -> bool:
     return bool((known % 1 != 0).any() or known.nunique() >= 4)
 
 
-def _binary(table: Table, values: pd.Series) -> pd.Series:
+def _binary(table: TextTable, values: pd.Series) -> pd.Series:
     odd = values.notna() & ~values.isin([0, 1])
     if odd.any():
         index = int(odd.argmax())

@@ -23,7 +23,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class Columns:
+class ColumnSpec:
     """What a reader looks for in a table. Other columns are ignored."""
 
     required: Sequence[Sequence[str]]  # alternatives: a table must have all the names of one of them
@@ -42,7 +42,7 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Cells as text, with "" for a missing one. `rows` holds line numbers, or record numbers for Parquet."""
 
     path: Path
@@ -62,7 +62,7 @@ def is_missing(cell: str) -> bool:
     return cell.strip().lower() in _MISSING
 
 
-def read_table(path: StrPath, columns: Columns) -> Table:
+def read_table(path: StrPath, columns: ColumnSpec) -> TextTable:
     path = Path(path)
     if path.suffix.lower() in _WORKBOOK_SUFFIXES:
         raise InputError(f'{path} is a workbook. Save the sheet as "CSV UTF-8" and give that file.')
@@ -104,12 +104,12 @@ def _decode(content: bytes, path: Path) -> list[str]:
     return lines
 
 
-def _missing_columns(found: str, columns: Columns, path: Path) -> InputError:
+def _missing_columns(found: str, columns: ColumnSpec, path: Path) -> InputError:
     needed = "; or ".join(", ".join(group) for group in columns.required)
     return InputError(f"{path} needs the columns {needed}. It has {found[:200]!r}. Name the columns so.")
 
 
-def _positions(header: list[str], columns: Columns, path: Path) -> dict[str, int]:
+def _positions(header: list[str], columns: ColumnSpec, path: Path) -> dict[str, int]:
     if not columns.found_in(header):
         raise _missing_columns(", ".join(header), columns, path)
     positions: dict[str, int] = {}
@@ -119,7 +119,7 @@ def _positions(header: list[str], columns: Columns, path: Path) -> dict[str, int
     return positions
 
 
-def _from_delimited(lines: list[str], first: str, columns: Columns, path: Path) -> Table:
+def _from_delimited(lines: list[str], first: str, columns: ColumnSpec, path: Path) -> TextTable:
     layout = find_layout(lines, columns.found_in)
     if layout is None and columns.headerless and (names := columns.headerless(first)):
         layout = Layout("\t", names, skip=0, extra_cells=True)
@@ -136,10 +136,10 @@ def _from_delimited(lines: list[str], first: str, columns: Columns, path: Path) 
         rows.append(number)
         for column, at in targets:
             column.append(row[at])
-    return Table(path, rows, cells)
+    return TextTable(path, rows, cells)
 
 
-def _from_json_lines(lines: list[str], columns: Columns, path: Path) -> Table:
+def _from_json_lines(lines: list[str], columns: ColumnSpec, path: Path) -> TextTable:
     rows: list[int] = []
     values: dict[str, list[Any]] = {}
     positions_by_keys: dict[tuple[str, ...], dict[str, int]] = {}
@@ -164,10 +164,10 @@ def _from_json_lines(lines: list[str], columns: Columns, path: Path) -> Table:
         for name, column in values.items():
             column.append(row[positions[name]] if name in positions else None)
         rows.append(number)
-    return _as_text(Table(path, rows, values), columns)
+    return _as_text(TextTable(path, rows, values), columns)
 
 
-def _from_parquet(content: bytes, columns: Columns, path: Path) -> Table:
+def _from_parquet(content: bytes, columns: ColumnSpec, path: Path) -> TextTable:
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
         header = file.schema_arrow.names
@@ -176,10 +176,10 @@ def _from_parquet(content: bytes, columns: Columns, path: Path) -> Table:
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path} is a truncated or corrupt Parquet file ({error}). Get it again.") from error
     values = {name: table[own_name].to_pylist() for name, own_name in names.items()}
-    return _as_text(Table(path, range(1, table.num_rows + 1), values), columns)
+    return _as_text(TextTable(path, range(1, table.num_rows + 1), values), columns)
 
 
-def _as_text(table: Table, columns: Columns) -> Table:
+def _as_text(table: TextTable, columns: ColumnSpec) -> TextTable:
     """Spell typed values as a text file would, so that every format is checked by the same code."""
     for name in table.cells:
         column: list[Any] = table.cells[name]
