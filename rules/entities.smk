@@ -241,6 +241,7 @@ rule entity_tables:
         runtime=sized(5),
     params:
         example=entity_plan.example,
+        run_name=SETTINGS["name"],
         code=code("entity_tables"),
     script:
         "../workflow/scripts/entity_tables.py"

@@ -75,6 +75,7 @@ rule paraphrase_tables:
         runtime=sized(5),
     params:
         example=pair_plan.example,
+        run_name=SETTINGS["name"],
         code=code("paraphrase_tables"),
     script:
         "../workflow/scripts/paraphrase_tables.py"

@@ -22,7 +22,8 @@ from lmgeom.frames import write_parquet
 from lmgeom.report import entity_controls, entity_tables
 from lmgeom.report.entity_figures import FIGURES
 from lmgeom.report.entity_results import EntityResults
-from lmgeom.report.figures import figure
+from lmgeom.report.latex.tables import write_table
+from lmgeom.report.pdf.style import figure
 
 TABLES = entity_tables.TABLES | entity_controls.TABLES
 SAMPLES = {
@@ -56,7 +57,7 @@ def results_of(rows, model, folder, titles=False, map_names=()):
 def test_every_table_and_figure_is_made(sample, titles, tiny_model, tmp_path):
     results = results_of(SAMPLES[sample], tiny_model, tmp_path, titles)
     for name, make in TABLES.items():
-        make(results).write(tmp_path / f"{name}.tex")
+        write_table(make(results), tmp_path / f"{name}.tex", "run")
         assert "nan" not in (tmp_path / f"{name}.tex").read_text().split()
     for name, draw in FIGURES.items():
         with figure(tmp_path / f"{name}.pdf") as canvas:

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from lmgeom.files import write_json
 from lmgeom.frames import write_parquet, write_tsv
-from lmgeom.report.page import write_report
+from lmgeom.report.html.page import write_report
 
 HOSTILE = "</script><script>window.hacked=1</script><b>$x$ &amp; %{y}"
 MODELS = ["bert-base-uncased", "other"]

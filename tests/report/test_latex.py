@@ -8,9 +8,11 @@ import pandas as pd
 import pytest
 
 from lmgeom.errors import InputError
-from lmgeom.report.document import compile_document
-from lmgeom.report.figures import figure
-from lmgeom.report.latex import Table, best, escape
+from lmgeom.report.latex.document import compile_document
+from lmgeom.report.latex.tables import write_table
+from lmgeom.report.latex.text import escape
+from lmgeom.report.pdf.style import figure
+from lmgeom.report.views.table import Table, best
 
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 HOSTILE = [
@@ -26,7 +28,7 @@ HOSTILE = [
 def compiled(folder, *tables, options="", packages="booktabs"):
     """pdflatex's log, which holds a dump of the pages."""
     for number, table in enumerate(tables):
-        table.write(folder / f"t{number}.tex")
+        write_table(table, folder / f"t{number}.tex", "run")
     source = rf"\documentclass[{options}]{{article}}\usepackage{{{packages}}}\textwidth=16cm\showoutput"
     source += r"\begin{document}" + "".join(rf"\input{{t{number}}}" for number in range(len(tables)))
     (folder / "paper.tex").write_text(source + r"\end{document}")
@@ -71,7 +73,7 @@ def test_values_that_print_alike_are_bold_alike():
 
 def test_a_group_is_named_once_in_latex_and_on_every_row_of_the_tsv(tmp_path):
     cells = pd.DataFrame({"By": list("aab"), "Kind": list("xxx"), "N": [1, 2, 3]})
-    Table(cells, "", grouped=["By", "Kind"]).write(tmp_path / "t.tex")
+    write_table(Table(cells, "", grouped=["By", "Kind"]), tmp_path / "t.tex", "run")
     assert "a & x & 1 \\\\\n &  & 2 \\\\\nb & x & 3" in (tmp_path / "t.tex").read_text()
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "t.tsv", sep="\t"), cells)
 
@@ -79,7 +81,7 @@ def test_a_group_is_named_once_in_latex_and_on_every_row_of_the_tsv(tmp_path):
 @needs_latex
 def test_tables_and_figures_compile_into_one_pdf(tmp_path):
     folder = tmp_path / "a 100% odd #folder"
-    Table(pd.DataFrame({"a": [1]}), "A table.").write(folder / "my_table.tex")
+    write_table(Table(pd.DataFrame({"a": [1]}), "A table."), folder / "my_table.tex", "run")
     with figure(folder / "my_figure.pdf") as canvas:
         canvas.subplots()
     compile_document(

@@ -141,7 +141,9 @@ def test_new_solver_code(finished, checkout, module, expected):
 
 
 def test_a_new_table_style_recomputes_no_result(finished, checkout):
-    with edited(checkout / "workflow/lmgeom/report/latex.py", lambda source: source + b"CHANGED = 1\n"):
+    with edited(
+        checkout / "workflow/lmgeom/report/latex/tables.py", lambda source: source + b"CHANGED = 1\n"
+    ):
         planned = planned_rules(*finished, root=checkout)
     assert {"paraphrase_tables", "entity_tables"} <= planned
     assert not planned & (COMPUTING | {"paraphrase_results", "entity_results"})

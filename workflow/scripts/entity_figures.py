@@ -3,7 +3,7 @@ from pathlib import Path
 from lmgeom.pipeline.job import job
 from lmgeom.report.entity_figures import FIGURES
 from lmgeom.report.entity_results import EntityResults
-from lmgeom.report.figures import figure
+from lmgeom.report.pdf.style import figure
 
 with job(snakemake):
     results = EntityResults(snakemake.input[0])

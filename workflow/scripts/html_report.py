@@ -1,5 +1,5 @@
 from lmgeom.pipeline.job import job
-from lmgeom.report.page import write_report
+from lmgeom.report.html.page import write_report
 
 with job(snakemake):
     write_report(snakemake.params.folder, snakemake.params.examples, snakemake.output[0])

@@ -1,5 +1,5 @@
 from lmgeom.pipeline.job import job
-from lmgeom.report.document import compile_document
+from lmgeom.report.latex.document import compile_document
 
 with job(snakemake):
     compile_document(

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.paraphrase.alignment import Alignment
-from lmgeom.report.figures import COLOURS, figure
+from lmgeom.report.pdf.style import COLOURS, figure
 
 FORMATS = (".pdf", ".svg", ".png")
 _FAINT = (

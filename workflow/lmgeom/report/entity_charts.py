@@ -4,9 +4,9 @@ from itertools import cycle
 
 import pandas as pd
 
-from lmgeom.report.charts import chart, dots, error_bars, label, line, named_rows, published_marks
 from lmgeom.report.entity_results import KINDS, MEASURES, EntityResults, where
-from lmgeom.report.figures import COLOURS
+from lmgeom.report.html.charts import chart, dots, error_bars, label, line, named_rows, published_marks
+from lmgeom.report.pdf.style import COLOURS
 
 _PERFECT = "Clusters at 100% cohesion (%)"
 _SHARES = ["perfect", "perfect_low", "perfect_high"]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import pandas as pd
 
 from lmgeom.report.entity_results import CONDITIONS, KINDS, MEASURES, EntityResults, where
-from lmgeom.report.latex import Table, best
+from lmgeom.report.views.table import Table, best
 
 _GROUPINGS = {"type": "Type", "size": "Size", "forms": "Surface forms", "subwords": "Subwords"}
 

@@ -11,7 +11,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from lmgeom.report.entity_results import KINDS, MEASURES, EntityResults, where
-from lmgeom.report.figures import COLOURS, COLUMN_INCHES
+from lmgeom.report.pdf.style import COLOURS, COLUMN_INCHES
 
 _PERFECT = "Fully cohesive clusters (%)"
 _KIND_COLOURS = dict(zip(KINDS, COLOURS, strict=False))

@@ -8,8 +8,8 @@ from lmgeom.report import entity_controls, entity_tables
 from lmgeom.report.entity_charts import by_layer, by_measure, cluster_map
 from lmgeom.report.entity_results import KINDS, EntityResults, where
 from lmgeom.report.entity_search import searchable
-from lmgeom.report.latex import Table
 from lmgeom.report.published import entity_figures
+from lmgeom.report.views.table import Table
 
 
 def section(folder: Path, provenance: dict) -> dict:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lmgeom.report.entity_results import KINDS, EntityResults
-from lmgeom.report.latex import Table, best
+from lmgeom.report.views.table import Table, best
 
 _EXAMPLES, _TAKERS, _CHARACTERS = 6, 3, 60
 

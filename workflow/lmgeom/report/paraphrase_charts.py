@@ -5,9 +5,9 @@ import pandas as pd
 from sklearn.metrics import roc_curve
 
 from lmgeom.paraphrase.names import CONTEXTUAL
-from lmgeom.report.charts import GREY, chart, dots, line, named_rows, published_marks
-from lmgeom.report.figures import COLOURS
+from lmgeom.report.html.charts import GREY, chart, dots, line, named_rows, published_marks
 from lmgeom.report.paraphrase_tables import BLOCKS, METHOD_NAMES, METRIC_NAMES, in_order
+from lmgeom.report.pdf.style import COLOURS
 
 _ROC_POINTS, _SCORE_BINS = 200, 6
 _BLOCK_STYLES = (("Baselines", GREY), ("Use attention", COLOURS[0]), ("Supervised", COLOURS[1]))

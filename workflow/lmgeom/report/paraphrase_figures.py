@@ -6,8 +6,8 @@ from matplotlib.ticker import MaxNLocator
 
 from lmgeom.files import StrPath
 from lmgeom.paraphrase.names import CONTEXTUAL
-from lmgeom.report.figures import COLUMN_INCHES, figure
 from lmgeom.report.paraphrase_tables import METHOD_NAMES, METRIC_NAMES, distinct_terms, first
+from lmgeom.report.pdf.style import COLUMN_INCHES, figure
 
 
 def _panels(heads: pd.DataFrame) -> tuple[dict[str, pd.DataFrame], str]:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from lmgeom.frames import read_tsv
 from lmgeom.paraphrase.names import CONTEXTUAL
-from lmgeom.report.latex import Table, best
 from lmgeom.report.paraphrase_charts import head_charts, ranking, separation
 from lmgeom.report.paraphrase_findings import findings
 from lmgeom.report.paraphrase_tables import (
@@ -22,6 +21,7 @@ from lmgeom.report.paraphrase_tables import (
     vector_names,
 )
 from lmgeom.report.published import paraphrase_figures
+from lmgeom.report.views.table import Table, best
 
 _KEY = ["model", "dataset"]
 _CASES = {

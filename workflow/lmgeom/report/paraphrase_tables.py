@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from lmgeom.paraphrase.names import CONTEXTUAL
-from lmgeom.report.latex import Table, best
+from lmgeom.report.views.table import Table, best
 
 # Methods that take nothing from these labels; those that choose heads on dev; the one that learns weights.
 BLOCKS = [

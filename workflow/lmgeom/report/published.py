@@ -36,7 +36,7 @@ def content_digest(pairs: pd.DataFrame) -> str:
 
 def paraphrase_figures(provenance: dict, model: str, pairs: pd.DataFrame) -> dict[tuple[str, str], float]:
     """The published AUC by (vectors, method); empty unless these are the slides' pairs and model."""
-    if not (_is_bert(provenance, model) and "label" in pairs and content_digest(pairs) == _PAWS_TEST):
+    if not (is_bert(provenance, model) and "label" in pairs and content_digest(pairs) == _PAWS_TEST):
         return {}
     settings = provenance["config"]["paraphrase"]
     found = {CONTEXTUAL: _HIDDEN_STATE_0} if settings["state"] == 0 else {}
@@ -49,10 +49,10 @@ def paraphrase_figures(provenance: dict, model: str, pairs: pd.DataFrame) -> dic
 def entity_figures(provenance: dict, model: str, layer: int, metric: str) -> dict[tuple[str, str], float]:
     """The published share of perfect clusters by (condition, kind); empty off the paper's setting."""
     same = "wikilinks" in provenance["config"]["entities"] and (layer, metric) == (12, "euclidean")
-    return _PERFECT if same and _is_bert(provenance, model) else {}
+    return _PERFECT if same and is_bert(provenance, model) else {}
 
 
-def _is_bert(provenance: dict, model: str) -> bool:
+def is_bert(provenance: dict, model: str) -> bool:
     return model in provenance["models"] and is_default_model(provenance["models"][model]["name"])
 
 

@@ -11,7 +11,7 @@ from plotly.offline import get_plotlyjs
 
 from lmgeom.files import StrPath, read_json, write_text
 from lmgeom.report import entity_section, paraphrase_section
-from lmgeom.report.latex import Table
+from lmgeom.report.views.table import Table
 
 _ASSETS = Path(__file__).with_name("assets")
 _SECTIONS = {"paraphrase": paraphrase_section.section, "entities": entity_section.section}

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from lmgeom.report.figures import COLOURS
+from lmgeom.report.pdf.style import COLOURS
 
 GREY = "#7a828a"
 DASHES = ("solid", "dash", "dot", "dashdot")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath, atomic
-from lmgeom.report.latex import escape
+from lmgeom.report.latex.text import escape
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=2.2cm]{geometry}

@@ -1,0 +1,1 @@
+"""Tables for papers, and the PDF that gathers them."""
