@@ -1,4 +1,4 @@
-# Downloading and reading corpora. Kept apart, so that a new PyTorch downloads nothing again.
+# Downloading and reading corpora. Kept apart, so that a new PyTorch reads no corpus again.
 channels:
   - conda-forge
 dependencies:
@@ -7,6 +7,7 @@ dependencies:
   - numpy=2.4.6
   - pandas=3.0.6
   - pyarrow=25.0.0
+  - python-isal=1.8.0
   - requests=2.34.2
   - thriftpy2=0.6.0
   - tqdm=4.70.1

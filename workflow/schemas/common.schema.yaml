@@ -3,6 +3,12 @@ name:
   type: string
   pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
 
+free_name:
+  description: Any name on one line, of up to 80 characters, such as `SugarCrepe++` or `PAWS-X (de)`.
+  type: string
+  maxLength: 80
+  pattern: ^[^\s\x00-\x1f]([^\x00-\x1f]*[^\s\x00-\x1f])?$(?!\n)
+
 source:
   description: A path, or exactly one of the keys `path`, `url` and `example`.
   type: [string, object]
