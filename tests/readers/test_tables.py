@@ -9,7 +9,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lmgeom.errors import InputError
-from lmgeom.readers.tables import ColumnSpec, read_table
+from lmgeom.readers.columns import ColumnSpec
+from lmgeom.readers.tables import read_table
 
 COLUMNS = ColumnSpec([["left", "right"]], ["note"])
 CLEAN = {"left": ["NA", "007"], "right": ["null", "é 東京"]}
@@ -98,6 +99,12 @@ def test_typed_values_become_text():
         ("Title\nleft,rihgt\na,b\n", "needs the columns left, right. It has 'left,rihgt'"),
         ("left,right,Left\na,b,c\n", "two columns named left"),
         ("left\tright\na\tb\nc\n", "row 3: expected 2 cells but found 1"),
+        (
+            'left\tright\n"Stop now\tShe said\nbroken row\nthat is all"\tHere\n',
+            "row 3: expected 2 cells but found 1",
+        ),
+        ('left\tright\tnote\na\t"Stop\tx\nb\tall"\n', "row 3: expected 3 cells but found 2"),
+        ('left\tright\na\t"Stop\nb\tc\nall"\n', "row 4: expected 2 cells but found 1"),
         ("left,right\na,b\nc, d,e\n", "row 3: expected 2 cells but found 3"),
         ('left,right\na,b\n"c,d\ne,f\n', "row 3: a cell opens a double quote"),
         ('left,right\n"a,b\nc",d\n"e\n', "row 4: a cell opens a double quote"),

@@ -9,7 +9,8 @@ from functools import cache
 import pandas as pd
 
 from lmgeom.files import StrPath
-from lmgeom.readers.tables import ColumnSpec, TextTable, is_missing, read_table
+from lmgeom.readers.columns import ColumnSpec
+from lmgeom.readers.tables import TextTable, is_missing, read_table
 
 _COLUMNS = ColumnSpec(
     required=[
