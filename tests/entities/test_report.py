@@ -19,13 +19,12 @@ from lmgeom.entities.vectors.centroids import write_centroids
 from lmgeom.entities.vectors.tokenizing import tokenize_sample
 from lmgeom.errors import InputError
 from lmgeom.frames import write_parquet
-from lmgeom.report import entity_controls, entity_tables
-from lmgeom.report.entity_figures import FIGURES
-from lmgeom.report.entity_results import EntityResults
 from lmgeom.report.latex.tables import write_table
+from lmgeom.report.pdf.entities import FIGURES
 from lmgeom.report.pdf.style import figure
+from lmgeom.report.views.entities.results import EntityResults
+from lmgeom.report.views.entities.tables import TABLES
 
-TABLES = entity_tables.TABLES | entity_controls.TABLES
 SAMPLES = {
     "one entity and no words": [(f"Rome {letter}", 0, 4, "Rome", "") for letter in "ABC"],
     "awkward names": [
@@ -70,15 +69,15 @@ def test_every_table_and_figure_is_made(sample, titles, tiny_model, tmp_path):
 
 def test_equal_vectors_all_go_to_the_first_cluster(tiny_model, tmp_path):
     results = results_of(SAMPLES["awkward names"], tiny_model, tmp_path, map_names=["and", "東京"])
-    assert entity_tables.cohesion(results).cells.to_numpy().tolist() == [
+    assert TABLES["cohesion"](results).cells.to_numpy().tolist() == [
         ["Entities", pytest.approx(100 / 3)],
         ["Ordinary words", 100],
     ]
-    assert entity_tables.context_strays(results).cells.to_numpy().tolist() == [
+    assert TABLES["context_strays"](results).cells.to_numpy().tolist() == [
         ["Жуков", "_$x^{ & 5% [word]"],
         ["東京 [場所]", "_$x^{ & 5% [word]"],
     ]
-    assert entity_controls.ambiguous(results).cells.iloc[0].tolist()[1:4] == [1, 9, pytest.approx(100 / 3)]
+    assert TABLES["ambiguous"](results).cells.iloc[0].tolist()[1:4] == [1, 9, pytest.approx(100 / 3)]
     assert results.main("map")["cluster"].unique().tolist() == ["and", "東京"]
 
 

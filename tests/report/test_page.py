@@ -11,8 +11,9 @@ from sklearn.metrics import roc_auc_score
 
 from lmgeom.frames import read_tsv
 from lmgeom.readers.pairs import read_pairs
-from lmgeom.report import entity_search, published
+from lmgeom.report import published
 from lmgeom.report.paraphrase_charts import roc_points
+from lmgeom.report.views.entities import search
 
 
 def words(report):
@@ -93,8 +94,8 @@ def test_paws_is_known_by_its_content(make_report, real_data, tmp_path):
 
 
 def test_many_strays_are_capped_fairly_and_the_page_says_so(make_report, monkeypatch):
-    monkeypatch.setattr(entity_search, "MOST_CLUSTERS", 2 * 10)
-    monkeypatch.setattr(entity_search, "MOST_STRAYS", 2 * 17)
+    monkeypatch.setattr(search, "MOST_CLUSTERS", 2 * 10)
+    monkeypatch.setattr(search, "MOST_STRAYS", 2 * 17)
     report = make_report(entities={"words": 20})
     assert "holds 10 of the 23 clusters" in words(report)
     assert "quotes 17 of the 880 strays" in words(report)

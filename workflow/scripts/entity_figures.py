@@ -1,9 +1,9 @@
 from pathlib import Path
 
 from lmgeom.pipeline.job import job
-from lmgeom.report.entity_figures import FIGURES
-from lmgeom.report.entity_results import EntityResults
+from lmgeom.report.pdf.entities import FIGURES
 from lmgeom.report.pdf.style import figure
+from lmgeom.report.views.entities.results import EntityResults
 
 with job(snakemake):
     results = EntityResults(snakemake.input[0])

@@ -10,11 +10,12 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from lmgeom.files import StrPath, read_json, write_text
-from lmgeom.report import entity_section, paraphrase_section
+from lmgeom.report import paraphrase_section
+from lmgeom.report.html import entities
 from lmgeom.report.views.table import Table
 
 _ASSETS = Path(__file__).with_name("assets")
-_SECTIONS = {"paraphrase": paraphrase_section.section, "entities": entity_section.section}
+_SECTIONS = {"paraphrase": paraphrase_section.section, "entities": entities.section}
 
 
 def write_report(folder: StrPath, examples: Mapping[str, bool], target: StrPath) -> None:

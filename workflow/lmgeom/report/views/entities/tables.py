@@ -1,8 +1,9 @@
-"""Tables 1 to 5 of Sakata et al. (NLP 2023)."""
+"""Tables 1 to 5 of Sakata et al. (NLP 2023), and what was left out of them."""
 
 import pandas as pd
 
-from lmgeom.report.entity_results import KINDS, EntityResults
+from lmgeom.report.views.entities.controls import ambiguous, breakdowns, controls, models
+from lmgeom.report.views.entities.results import KINDS, EntityResults
 from lmgeom.report.views.table import Table, best
 
 _EXAMPLES, _TAKERS, _CHARACTERS = 6, 3, 60
@@ -32,9 +33,10 @@ def cohesion(results: EntityResults) -> Table:
 
 
 def context_strays(results: EntityResults) -> Table:
-    strays = results.main("strays", kind="entity", published=True)
     has_titles = "title_cohesion" in results.everything("clusters")
-    strays = strays[strays["condition"] == ("title" if has_titles else "written")]
+    strays = results.main(
+        "strays", kind="entity", published=True, condition="title" if has_titles else "written"
+    )
     rows = [(_labelled(*entity), _takers(group)) for entity, group in _largest(strays, ["cluster", "type"])]
     form = "replaced by its title" if has_titles else "as written"
     caption = f"The entities that lose most mentions to other clusters, with each mention {form}."
@@ -75,6 +77,13 @@ def destinations(results: EntityResults) -> Table:
     return Table(cells, caption, {"Strays": ",d", "Same : other category": "", "By chance": ""})
 
 
+def dropped(results: EntityResults) -> Table:
+    rows = results.everything("dropped")
+    cells = pd.DataFrame({"Model": rows["model"], "Reason": rows["reason"], "Records": rows["count"]})
+    caption = "Records left out of the entity study, from reading to tokenizing."
+    return Table(cells, _noting_none(caption, cells), {"Records": ",d"})
+
+
 def _largest(strays: pd.DataFrame, by: list[str]) -> list[tuple[tuple, pd.DataFrame]]:
     return sorted(strays.groupby(by), key=lambda group: -len(group[1]))[:_EXAMPLES]
 
@@ -96,4 +105,5 @@ def _noting_none(caption: str, cells: pd.DataFrame) -> str:
     return caption if len(cells) else f"{caption} There are none."
 
 
-TABLES = {make.__name__: make for make in (data, cohesion, context_strays, surface_strays, destinations)}
+_PUBLISHED = data, cohesion, context_strays, surface_strays, destinations
+TABLES = {make.__name__: make for make in (*_PUBLISHED, controls, breakdowns, ambiguous, models)}

@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lmgeom.report.entity_charts import in_context
-from lmgeom.report.entity_results import EntityResults
+from lmgeom.report.views.entities.results import EntityResults, in_context
 
 MOST_CLUSTERS, MOST_STRAYS = 20_000, 16_000  # in one report, shared among its models
 _STRAYS_EACH, _TAKERS, _REACH = 30, 3, 80

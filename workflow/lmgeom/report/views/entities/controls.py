@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from lmgeom.report.entity_results import CONDITIONS, KINDS, MEASURES, EntityResults, where
+from lmgeom.report.views.entities.results import CONDITIONS, KINDS, MEASURES, EntityResults, per_cent, where
 from lmgeom.report.views.table import Table, best
 
 _GROUPINGS = {"type": "Type", "size": "Size", "forms": "Surface forms", "subwords": "Subwords"}
@@ -16,10 +16,10 @@ def controls(results: EntityResults) -> Table:
     for condition in sorted(set(summary["condition"]), reverse=True):
         for measure in summary["measure"].unique():
             key = {"condition": condition, "measure": measure}
-            shares = [_interval(where(summary, key | {"kind": kind})) for kind in KINDS]
-            rows.append((CONDITIONS[condition], MEASURES[measure], *shares, _interval(where(gaps, key))))
+            shares = [_interval(where(summary, **key, kind=kind)) for kind in KINDS]
+            rows.append((CONDITIONS[condition], MEASURES[measure], *shares, _interval(where(gaps, **key))))
     cells = pd.DataFrame(rows, columns=["Mentions", "Measure", *KINDS.values(), "Gap"])
-    matched = where(summary, {"measure": "size_matched"}).iloc[0]
+    matched = where(summary, measure="size_matched").iloc[0]
     caption = (
         f"Clusters with 100% cohesion, in per cent, with 95% intervals over clusters ({results.setting}). "
         "Each measure adds a control to the one above: a vector is left out of its own centroid; every "
@@ -83,7 +83,7 @@ def models(results: EntityResults) -> Table:
 def _interval(rows: pd.DataFrame) -> str | None:
     if rows.empty:
         return None
-    share, low, high = rows[["perfect", "perfect_low", "perfect_high"]].iloc[0] * 100
+    share, low, high = per_cent(rows).iloc[0]
     return f"{share:.1f} [{low:.1f}, {high:.1f}]".replace("-", "−")
 
 
@@ -92,6 +92,3 @@ def _in_blocks(cells: pd.DataFrame, caption: str, formats: dict, bold: Collectio
     first = cells.columns[0]
     rules = list(cells.index[~cells[first].duplicated()])
     return Table(cells, caption, formats, bold, rules, grouped=[first, "Kind"])
-
-
-TABLES = {make.__name__: make for make in (controls, breakdowns, ambiguous, models)}

@@ -1,0 +1,108 @@
+"""The entity study's figures."""
+
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle, product
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
+
+from lmgeom.report.pdf.style import COLOURS, COLUMN_INCHES
+from lmgeom.report.views.entities import plots
+from lmgeom.report.views.entities.results import KINDS, MEASURES, METRICS, EntityResults, where
+
+_KIND_COLOURS = dict(zip(KINDS.values(), COLOURS, strict=False))
+_MARKERS = "os^Dv<>p"
+
+
+def histogram(canvas: Figure, results: EntityResults, kind: str) -> None:
+    plot, axes, colour = plots.histogram(results, kind), canvas.subplots(), _KIND_COLOURS[KINDS[kind]]
+    *counts, perfect = plot.rows["value"]
+    axes.bar(plot.rows["x"][:-1], counts, 4.6, align="edge", color=colour, alpha=0.6)
+    axes.bar_label(axes.bar(106, perfect, 4.6, color=colour), fmt="{:,.0f}")
+    axes.set_xticks([0, 20, 40, 60, 80, 106], ["0", "20", "40", "60", "80", "=100"])
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True, nbins=6))
+    axes.margins(y=0.1)
+    axes.set(xlabel=plot.x, ylabel=plot.y, title=plot.title)
+
+
+def layers(canvas: Figure, results: EntityResults) -> None:
+    canvas.set_size_inches(2 * COLUMN_INCHES, 4.0)
+    plot, grid = plots.by_layer(results), canvas.subplots(2, 2, sharex=True, sharey=True)
+    panels = product((MEASURES["published"], MEASURES["size_matched"]), KINDS.values())
+    for axes, (measure, kind) in zip(grid.flat, panels, strict=True):
+        for model, colour, marker in zip(results.models, cycle(COLOURS), cycle(_MARKERS)):
+            curve = where(plot.rows, metric=METRICS[results.metric], measure=measure, kind=kind, series=model)
+            x, line = curve["x"], ":" if curve["sparse"].any() else "-"
+            axes.plot(x, curve["value"], line, color=colour, marker=marker, markersize=3, linewidth=1)
+            axes.fill_between(x, curve["low"], curve["high"], color=colour, alpha=0.12, linewidth=0)
+        axes.set(title=f"{kind}, {measure.lower()}", ylim=(-3, 103))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 4]))
+    canvas.supylabel(plot.y, fontsize=8)
+    for axes in grid[1]:
+        axes.set_xlabel(plot.x)
+    canvas.legend(grid[0, 0].lines, results.models, loc="outside lower center", ncols=3)
+
+
+def sizes(canvas: Figure, results: EntityResults) -> None:
+    canvas.set_size_inches(2 * COLUMN_INCHES, 2.4)
+    plot, panels = plots.by_size(results), canvas.subplots(1, 3, sharex=True, sharey=True)
+    groups = plot.rows["x"].cat.categories
+    for axes, measure in zip(panels, MEASURES.values(), strict=False):
+        for (kind, colour), marker, shift in zip(
+            _KIND_COLOURS.items(), _MARKERS, (-0.06, 0.06), strict=False
+        ):
+            curve = where(plot.rows, measure=measure, kind=kind)
+            share, low, high = curve[["value", "low", "high"]].to_numpy().T
+            style = {"color": colour, "marker": marker, "markersize": 3, "linewidth": 1}
+            axes.errorbar(curve["x"].cat.codes + shift, share, [share - low, high - share], **style)
+        axes.set_xticks(range(len(groups)), groups, rotation=30, ha="right", rotation_mode="anchor")
+        axes.set(title=measure, ylim=(-3, 103), xlim=(-0.5, len(groups) - 0.5))
+    panels[0].set_ylabel(plot.y)
+    panels[1].set_xlabel(plot.x)
+    canvas.legend(panels[0].containers, KINDS.values(), loc="outside lower center", ncols=2)
+
+
+def cluster_map(canvas: Figure, results: EntityResults) -> None:
+    canvas.set_size_inches(COLUMN_INCHES, 3.4)
+    plot, axes, handles, labels = plots.cluster_map(results), canvas.subplots(), [], []
+    groups = plot.rows.groupby("series", sort=False)
+    for (name, points), colour, marker in zip(groups, cycle(COLOURS), cycle(_MARKERS)):
+        faces = np.where(points["stray"], "none", colour)
+        axes.scatter(points["x"], points["y"], 12, marker=marker, fc=faces, ec=colour, linewidths=0.6)
+        handles.append(Line2D([], [], color=colour, marker=marker, markersize=4, linestyle=""))
+        labels.append(textwrap.fill(name, 24, max_lines=2))
+    axes.set(xlabel=plot.x, ylabel=plot.y, title=plot.title, xticks=[], yticks=[])
+    axes.set_aspect("equal", "datalim")
+    legend = canvas.legend(
+        handles, labels, loc="outside lower center", ncols=2, fontsize=7, handletextpad=0.2
+    )
+    for text in legend.get_texts():
+        _make_legible(text)
+
+
+def _make_legible(text: Text) -> None:
+    """Set a name in an installed font that has its script or, if none has, in code points."""
+    name = text.get_text()
+    if name.isascii():
+        return
+    upright = sorted((f.name, f.fname) for f in fontManager.ttflist if (f.style, f.weight) == ("normal", 400))
+    for file in [
+        findfont(text.get_fontproperties()),
+        *(file for family, file in upright if "Last Resort" not in family),
+    ]:
+        if set(map(ord, name.replace("\n", ""))) <= get_font(file).get_charmap().keys():
+            text.set_fontproperties(FontProperties(fname=file, size=text.get_fontsize()))
+            return
+    text.set_text(textwrap.fill(name.encode("ascii", "backslashreplace").decode(), 24, max_lines=2))
+
+
+FIGURES: dict[str, Callable[[Figure, EntityResults], None]] = {
+    **{f"{kind}_histogram": partial(histogram, kind=kind) for kind in KINDS},
+    **{draw.__name__: draw for draw in (layers, sizes, cluster_map)},
+}

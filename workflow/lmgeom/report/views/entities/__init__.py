@@ -1,0 +1,1 @@
+"""The entity study's views, each a function of its `EntityResults`."""
