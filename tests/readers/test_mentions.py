@@ -106,3 +106,30 @@ def test_authors_sample(read):
         "target not found": 2,
         "no entity": 1,
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "message"),
+    [
+        (
+            "🎉🎉 We saw Marlow in town",
+            {"start": 12, "end": 18},
+            "'rlow i', but 'Marlow' .* UTF-16 .* 10 and 16",
+        ),
+        ("🎉🎉 We saw Marlow", {"start": 12, "end": 18}, "UTF-16"),
+        ("🎉 #Marlow2020 won", {"start": 4, "end": 10}, "'Marlow' .* UTF-16"),
+        ("𠮷田は東京に住む", {"start": 4, "end": 6, "mention": "東京"}, "UTF-16"),
+        ("Zoë saw Marlow in town", {"start": 9, "end": 15}, "'Marlow' .* bytes"),
+    ],
+)
+def test_offsets_in_another_unit_are_named(read, text, given, message):
+    with pytest.raises(InputError, match=f"row 2: .*{message}"):
+        read({"text": "Rome", "entity": "e", "start": 0, "end": 4}, {"text": text, "entity": "e", **given})
+
+
+def test_characters_stay_the_unit_where_most_spans_fit_them(read):
+    spans = [("🎉🎉 We saw Marlow", 10, 16), ("🎉 A Parisian", 4, 9), ("🎉 iPhones", 3, 9)]
+    mentions = read(
+        *({"text": text, "entity": "e", "start": start, "end": end} for text, start, end in spans)
+    )
+    assert list(mentions[["text", "start", "end"]].itertuples(index=False)) == spans

@@ -22,7 +22,10 @@ def read(content, words=None, name="vectors"):
 
 
 def binary(rows, end=b"\n"):
-    body = b"".join(word.encode() + b" " + np.float32(vector).tobytes() + end for word, vector in rows)
+    body = b"".join(
+        word.encode(errors="surrogateescape") + b" " + np.float32(vector).tobytes() + end
+        for word, vector in rows
+    )
     return f"{len(rows)} {len(rows[0][1])}\n".encode() + body
 
 
@@ -99,6 +102,29 @@ def test_word_cut_inside_a_character_does_not_spoil_the_file():
     assert read(b"a 1 2\nb\xe6\x9d 3 4\n") == {"a": [1, 2], "b\\xe6\\x9d": [3, 4]}
 
 
+@pytest.mark.parametrize("odd", [" ", "", "\t", "\udcff\udcfe", "\udce9t\udce9", "\udc80x"])
+@pytest.mark.parametrize("place", range(3))
+def test_an_unused_word_that_is_a_space_or_not_utf8(odd, place):
+    rows = [("a", [1, 0.5]), ("b", [-2, 0.25])]
+    rows.insert(place, (odd, [0.1, 0.3]))
+    text = "".join(f"{word} {x} {y}\n" for word, (x, y) in rows).encode(errors="surrogateescape")
+    for content in (text, b"3 2\n" + text, binary(rows), binary(rows, b"")):
+        assert read(content, ["a", "b"]) == {"a": [1, 0.5], "b": [-2, 0.25]}
+
+
+def test_a_word_in_use_is_not_lost_to_another_encoding():
+    content = "a 1 2\nb 1 2\nété 3 4\n".encode("cp1252")
+    with pytest.raises(InputError, match=r"row 3: .* not UTF-8"):
+        read(content, ["été"])
+    assert read(content + "été 5 6\n".encode(), ["été"]) == {"été": [5, 6]}
+
+
+@pytest.mark.parametrize(("filling", "message"), [(b"1 ", "row 2: longer than"), (b"\n", "blank lines")])
+def test_a_swollen_file_is_refused(filling, message):
+    with pytest.raises(InputError, match=message):
+        read(gzip.compress(b"a 1 2\n") + gzip.compress(filling * 10**6) * 200, ["a"], "v.gz")
+
+
 WHOLE = binary([("a", [1, 2]), ("b", [3, 4])])
 
 
@@ -117,7 +143,8 @@ WHOLE = binary([("a", [1, 2]), ("b", [3, 4])])
         ("b 1 2\na 1 1e99\n", "row 2: "),
         ("a 0.1234 0.5678\nb 0.1234 0.5", "row 2: .* middle of a number"),
         ("b 1 2\na nan 2\n", "row 2: the vector of 'a' holds NaN"),
-        (b"a 1 2\n\xe9t\xe9 3 4\n", "row 2: .* not UTF-8"),
+        ("a 1 2\nзима 3 4\nлето 5 6\n".encode("cp1251"), "row 2: .* not UTF-8"),
+        (binary([("a b", [0.1, -0.2]), ("c", [3, 4])]), "row 1: not a word and 2 binary numbers"),
         (WHOLE[:-3], "row 2: not a word and 2 binary numbers"),
         (WHOLE[:15], "ends after 1 vectors"),
         (binary([("b", [1, 2]), ("a", [np.inf, 4])]), "row 2: the vector of 'a' holds NaN or infinity"),

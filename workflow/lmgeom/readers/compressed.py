@@ -19,7 +19,7 @@ _DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
 class Inflater(NamedTuple):
-    """A gzip library. Corpora keep to zlib: an edit to envs/sources.yaml repeats their downloads."""
+    """A gzip library. The usual one is zlib, which tells the very byte at which damage starts."""
 
     open: Callable[[Path], Any]
     error: type[Exception]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from lmgeom.files import StrPath
 from lmgeom.readers.columns import ColumnSpec
+from lmgeom.readers.offsets import is_inside_word, other_unit
 from lmgeom.readers.tables import TextTable, is_missing, read_table
 
 _COLUMNS = ColumnSpec(
@@ -24,18 +25,6 @@ _COLUMNS = ColumnSpec(
 # 12, 12.0 or 1.2E+01 (numpy's default), but not 1.000, which may be a thousand.
 _OFFSET = re.compile(r"\s*\+?\d+([.,]00?|([.,]\d+)?[eE]\+?\d\d?)?\s*")
 _TOP_FIGER_TYPE = re.compile(r"(?<![\w/])/(\w+)")
-# Where words or their particles run together, a neighbouring letter says nothing about where a word ends.
-_UNSPACED_SCRIPTS = (
-    "CJK",
-    "IDEOGRAPHIC",
-    "HIRAGANA",
-    "KATAKANA",
-    "HANGUL",
-    "THAI",
-    "LAO",
-    "KHMER",
-    "MYANMAR",
-)
 
 Mention = tuple[int, str, int, int, str, str]
 
@@ -56,16 +45,6 @@ def read_mentions(path: StrPath) -> pd.DataFrame:
     return frame
 
 
-@cache
-def _continues_word(character: str) -> bool:
-    is_letter = unicodedata.category(character)[0] in "LMN"
-    return is_letter and not unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
-
-
-def _is_inside_word(text: str, cut: int) -> bool:
-    return 0 < cut < len(text) and _continues_word(text[cut - 1]) and _continues_word(text[cut])
-
-
 def _occurrences(text: str, mention: str) -> list[int]:
     """Where `mention` starts as a whole word or, if it never does, inside longer words."""
     starts = []
@@ -75,27 +54,30 @@ def _occurrences(text: str, mention: str) -> list[int]:
         start = text.find(mention, start + 1)
     if len(starts) < 2:
         return starts
-    whole = [
-        at for at in starts if not (_is_inside_word(text, at) or _is_inside_word(text, at + len(mention)))
-    ]
+    whole = [at for at in starts if not (is_inside_word(text, at) or is_inside_word(text, at + len(mention)))]
     return whole or starts
 
 
 def _own_mentions(table: TextTable) -> list[Mention]:
+    texts, words = table.column("text"), [cell.strip() for cell in table.column("mention")]
+    given = list(zip(texts, _offsets(table, "start"), _offsets(table, "end"), words, strict=True))
+    # A row that lacks an offset gets an empty text, which has no say.
+    spans = (
+        ("", 0, 0, "") if start is None or end is None else (text, start, end, word)
+        for text, start, end, word in given
+    )
+    if miscounted := other_unit(spans):
+        raise table.error(*miscounted)
+    entities = _one_spelling(table.column("entity"), str)
+    kinds = _one_spelling(table.column("type"), str.casefold)
     mentions = []
-    columns = [table.column(name) for name in ("text", "start", "end", "mention")]
-    columns.append(_one_spelling(table.column("entity"), str))
-    columns.append(_one_spelling(table.column("type"), str.casefold))
-    for index, (row, text, start, end, mention, entity, kind) in enumerate(
-        zip(table.rows, *columns, strict=True)
-    ):
+    for index, (row, span, entity, kind) in enumerate(zip(table.rows, given, entities, kinds, strict=True)):
+        if not entity:
+            raise table.error(index, "entity is blank. Name the entity, or remove the row.")
         try:
-            if not entity:
-                raise ValueError("entity is blank. Name the entity, or remove the row.")
-            first, last = _span(text, _offset(start, "start"), _offset(end, "end"), mention.strip())
+            mentions.append((row, span[0], *_span(*span), entity, kind))
         except ValueError as problem:
             raise table.error(index, str(problem)) from None
-        mentions.append((row, text, first, last, entity, kind))
     return mentions
 
 
@@ -109,14 +91,19 @@ def _one_spelling(names: list[str], fold: Callable[[str], str]) -> list[str]:
     return [spelling[name] for name in names]
 
 
-def _offset(cell: str, name: str) -> int | None:
-    if cell.isdecimal():
-        return int(cell)
-    if not cell or is_missing(cell):
-        return None
-    if _OFFSET.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
-        return int(number)
-    raise ValueError(f"{name} is {cell!r}. Give a count of characters from 0, in plain digits.")
+def _offsets(table: TextTable, name: str) -> list[int | None]:
+    offsets: list[int | None] = []
+    for index, cell in enumerate(table.column(name)):
+        if cell.isdecimal() and len(cell) < 20:
+            offsets.append(int(cell))
+        elif not cell or is_missing(cell):
+            offsets.append(None)
+        elif _OFFSET.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
+            offsets.append(int(number))
+        else:
+            problem = f"{name} is {cell[:80]!r}. Give a count of characters from 0, in plain digits."
+            raise table.error(index, problem)
+    return offsets
 
 
 def _span(text: str, start: int | None, end: int | None, mention: str) -> tuple[int, int]:
