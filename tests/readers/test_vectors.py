@@ -144,7 +144,10 @@ WHOLE = binary([("a", [1, 2]), ("b", [3, 4])])
         ("a 0.1234 0.5678\nb 0.1234 0.5", "row 2: .* middle of a number"),
         ("b 1 2\na nan 2\n", "row 2: the vector of 'a' holds NaN"),
         ("a 1 2\nзима 3 4\nлето 5 6\n".encode("cp1251"), "row 2: .* not UTF-8"),
-        (binary([("a b", [0.1, -0.2]), ("c", [3, 4])]), "row 1: not a word and 2 binary numbers"),
+        (
+            binary([("a b", -np.sqrt(range(2, 11))), ("c", range(9))]),
+            "row 1: not a word and 9 binary numbers",
+        ),
         (WHOLE[:-3], "row 2: not a word and 2 binary numbers"),
         (WHOLE[:15], "ends after 1 vectors"),
         (binary([("b", [1, 2]), ("a", [np.inf, 4])]), "row 2: the vector of 'a' holds NaN or infinity"),
