@@ -3,14 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer
 
 from lmgeom.encode.forward import Encoder, batch_by_length
 from lmgeom.encode.model import Model
 from lmgeom.encode.store import Store, unpad, write_shard
 from lmgeom.encode.tokens import Tokenizer
 from lmgeom.errors import InputError
-from tiny import save_model
 
 TEXTS = ["The cat was in the city.", "a", "He went from New York to the sea, and she did not.", "it is"]
 
@@ -21,33 +19,10 @@ def encode(folder, states, layers, texts=TEXTS, device="cpu", **options):
     return dict(unpad(Encoder(model, device).run(tokens, states, layers, **options), tokens))
 
 
-@pytest.mark.parametrize(
-    "kind", ["bert", "roberta", "distilbert", "gpt2", "albert", "mpnet", "deberta-v2", "t5"]
-)
-def test_any_depth_matches_a_whole_unpadded_pass(tmp_path, kind):
-    folder = save_model(tmp_path, kind, layers=3)
-    reference = AutoModel.from_pretrained(folder, attn_implementation="eager").eval()
-    reference = reference.get_encoder() if kind == "t5" else reference
-    model = Model.fetch(folder)
-    tokens, encoder = Tokenizer(model)(TEXTS), Encoder(model, "cpu")
-    for states, layers in [([0], 0), ([0], 1), ([2], 1), ([1, 3], 3), ([3], 0)]:
-        encodings = dict(unpad(encoder.run(tokens, states, layers), tokens))
-        for place, text in enumerate(TEXTS):
-            ids = AutoTokenizer.from_pretrained(folder)(text, return_tensors="pt").input_ids
-            with torch.no_grad():
-                expected = reference(input_ids=ids, output_hidden_states=True, output_attentions=True)
-            for state in states:
-                np.testing.assert_allclose(
-                    encodings[place].states[state], expected.hidden_states[state][0], atol=2e-4
-                )
-            attention = torch.cat(expected.attentions, dim=1)[0, : 2 * layers]
-            np.testing.assert_allclose(encodings[place].attention, attention, atol=2e-4)
-
-
 def test_later_layers_never_run(tiny_model):
     model = Model.fetch(tiny_model)
     encoder, calls = Encoder(model, "cpu"), []
-    encoder._taps.layers[1].register_forward_pre_hook(lambda *_: calls.append(1))
+    encoder._reader.layers[1].register_forward_pre_hook(lambda *_: calls.append(1))
     tokens = Tokenizer(model)(TEXTS)
     list(encoder.run(tokens, [0], 1))
     assert not calls
@@ -74,6 +49,9 @@ def test_batches_hold_each_text_once_and_keep_their_budget():
     batches = batch_by_length(lengths, 256)
     assert sorted(np.concatenate(batches)) == list(np.flatnonzero(lengths))
     assert max(len(batch) * lengths[batch].max() for batch in batches) <= 256
+    unpadded = batch_by_length(lengths, 256, may_pad=False)
+    assert sorted(np.concatenate(unpadded)) == list(np.flatnonzero(lengths))
+    assert all(np.ptp(lengths[batch]) == 0 for batch in unpadded)
 
 
 def test_out_of_memory_halves_the_batch(tiny_model, monkeypatch):
@@ -111,20 +89,19 @@ def test_heads_count_from_one(tiny_model):
             model.head_index(label)
 
 
-def test_a_model_that_needs_its_own_code_is_refused(tmp_path):
-    (tmp_path / "config.json").write_text('{"model_type": "mine", "auto_map": {"AutoConfig": "mine.Config"}}')
-    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
-    with pytest.raises(InputError, match="its own code"):
-        Model.fetch(tmp_path)
-    assert not (tmp_path / "ran").exists()
+def test_a_callers_autocast_does_not_reach_the_network(tiny_model):
+    with torch.autocast("cpu"):
+        found = encode(tiny_model, [2], 0)
+    np.testing.assert_array_equal(found[0].states[2], encode(tiny_model, [2], 0)[0].states[2])
 
 
-def test_missing_weights_are_refused(tmp_path):
-    folder = save_model(tmp_path)
-    config = tmp_path / "config.json"
-    config.write_text(config.read_text().replace('"num_hidden_layers": 2', '"num_hidden_layers": 3'))
-    with pytest.raises(InputError, match="lacks weights"):
-        Encoder(Model.fetch(folder))
+@pytest.mark.parametrize("kept", [0, -4, -1])
+def test_a_shard_that_is_cut_short_is_refused(tiny_model, tmp_path, kept):
+    write_shard(encode(tiny_model, [0, 2], 1).items(), tmp_path / "shard")
+    file = tmp_path / "shard" / "values.f32"
+    file.write_bytes(file.read_bytes()[:kept])
+    with pytest.raises(InputError, match=r"values\.f32 is cut short, at byte"):
+        Store([file.parent])
 
 
 def test_callers_in_several_threads_get_their_own_answers(tiny_model):

@@ -10,6 +10,7 @@ from lmgeom.encode.model import Model
 from lmgeom.encode.pooled import SpanVectors, pool, write_pooled
 from lmgeom.encode.spans import Inputs, SpanSubwords, is_one_subword
 from lmgeom.encode.tokens import Tokenizer
+from lmgeom.errors import InputError
 from tiny import EXAMPLE
 
 MARKED = [
@@ -134,6 +135,8 @@ def test_a_store_that_is_cut_short_is_an_error(tiny_model, tmp_path):
     file.write_bytes(file.read_bytes()[:-4])
     with pytest.raises(OSError, match="cut short"):
         vectors.read(2, np.arange(len(spans)))
+    with pytest.raises(InputError, match="cut short, at byte"):
+        SpanVectors([file.parent])
 
 
 def test_one_subword_means_whole_and_known(tiny_model):

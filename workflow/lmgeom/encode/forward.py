@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from tqdm import tqdm
-from transformers import AutoModel
-from transformers.utils import logging
 
 from lmgeom.devices import choose_device, map_on
 from lmgeom.encode.linear import pack_linear_layers
 from lmgeom.encode.model import Model
-from lmgeom.encode.taps import Taps
+from lmgeom.encode.network import load_network
 from lmgeom.encode.tokens import Tokens
+from lmgeom.encode.trial import Trial
 from lmgeom.errors import InputError
 
 PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
@@ -37,10 +36,13 @@ class Encoder:
         if precision not in PRECISIONS:
             raise InputError(f"precision must be one of {', '.join(PRECISIONS)}, not {precision!r}")
         self.model, self.precision, self.device = model, precision, choose_device(device)
-        self._network = _load(model, PRECISIONS[precision]).to(self.device)
+        self._network = load_network(model, PRECISIONS[precision]).to(self.device)
+        padding = getattr(self._network.config, "pad_token_id", None) or 0
+        self._padding = max(padding, 0)  # early Llama configs have -1
+        self._trial = Trial(self._network, model, self._padding)
         if self.device.type == "cpu" and precision == "float32":
             pack_linear_layers(self._network)
-        self._taps = Taps(self._network, model)
+        self._reader, self._may_pad = self._trial.fastest_right_way()
 
     def word_table(self) -> np.ndarray:
         """The static vector of every token id, before positions are added."""
@@ -59,11 +61,14 @@ class Encoder:
 
         Shards share out whole batches, so a text meets the same round-off however many there are.
         """
-        batches = batch_by_length(tokens.lengths, _BATCH_TOKENS[self.device.type])[shard::shards]
+        squares = sum(layer <= attention_layers for layer in self.model.attention_layers)
+        self._trial.check_available(states, squares)
+        budget = _BATCH_TOKENS[self.device.type]
+        batches = batch_by_length(tokens.lengths, budget, self._may_pad)[shard::shards]
 
         def attempt(texts: np.ndarray) -> Batch | np.ndarray:
             try:
-                return self._forward(tokens, texts, states, attention_layers)
+                return self._forward(tokens, texts, states, squares)
             except torch.OutOfMemoryError:
                 if len(texts) == 1:
                     raise
@@ -81,9 +86,10 @@ class Encoder:
                         batches += np.array_split(batch, 2)
 
     @torch.inference_mode()
-    def _forward(self, tokens: Tokens, texts: np.ndarray, states: Sequence[int], depth: int) -> Batch:
+    def _forward(self, tokens: Tokens, texts: np.ndarray, states: Sequence[int], squares: int) -> Batch:
         ids, mask = self._pad(tokens, texts)
-        found, layers = self._taps.read(ids, mask, states, depth)
+        with torch.autocast(self.device.type, enabled=False):  # a caller's would override `precision`
+            found, layers = self._reader.read(ids, mask, states, squares)
         attention = torch.cat(layers or [ids.new_empty(len(ids), 0, ids.shape[1], ids.shape[1])], dim=1)
         return Batch(texts, {state: found[state].float() for state in sorted(found)}, attention.float())
 
@@ -91,43 +97,19 @@ class Encoder:
         starts, ends = tokens.bounds[texts, None], tokens.bounds[texts + 1, None]
         places = starts + np.arange((ends - starts).max())
         mask = places < ends
-        padding = getattr(self._network.config, "pad_token_id", None) or 0
-        ids = np.where(mask, tokens.ids[np.minimum(places, ends - 1)], padding)
+        ids = np.where(mask, tokens.ids[np.minimum(places, ends - 1)], self._padding)
         return torch.from_numpy(ids).long().to(self.device), torch.from_numpy(mask).long().to(self.device)
 
 
-def batch_by_length(lengths: np.ndarray, budget: int) -> list[np.ndarray]:
+def batch_by_length(lengths: np.ndarray, budget: int, may_pad: bool = True) -> list[np.ndarray]:
     """Group the non-empty texts, shortest first, so that a padded batch has about `budget` tokens."""
     order = np.argsort(lengths, kind="stable")
     order = order[lengths[order] > 0]
-    batches, end = [], len(order)
+    batches, end, ordered = [], len(order), lengths[order]
     while end:
-        start = max(0, end - max(1, budget // int(lengths[order[end - 1]])))
+        longest = int(ordered[end - 1])
+        earliest = 0 if may_pad else int(np.searchsorted(ordered, longest))
+        start = max(earliest, end - max(1, budget // longest))
         batches.append(order[start:end])
         end = start
     return batches[::-1]
-
-
-def _load(model: Model, dtype: torch.dtype) -> torch.nn.Module:
-    # The load report lists the pre-training heads that are left out on purpose; the check below
-    # refuses the one thing in it that matters.
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        network, report = AutoModel.from_pretrained(
-            model.folder,
-            dtype=dtype,
-            attn_implementation="eager",  # fused kernels never form the attention matrix
-            trust_remote_code=False,
-            output_loading_info=True,
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(f"model {model.name!r} did not load from {model.folder}: {error}") from error
-    finally:
-        logging.set_verbosity(verbosity)
-    missing = sorted(key for key in report["missing_keys"] if not key.startswith(("pooler.", "decoder.")))
-    if missing:
-        raise InputError(f"model {model.name!r} lacks weights, such as {missing[0]}, which would be random")
-    network.config.use_cache = False
-    return (network.get_encoder() if network.config.is_encoder_decoder else network).eval()

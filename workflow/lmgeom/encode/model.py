@@ -1,5 +1,6 @@
 """Finding a model's files, and the facts about it that need no weights."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -13,6 +14,7 @@ from lmgeom.errors import InputError
 from lmgeom.files import StrPath, read_json, write_json
 
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
+_HEADLESS = re.compile("conv|linear|mamba|mlp|moe|recurrent")  # kinds of layer in hybrid decoders
 _LFS_POINTER = b"version https://git-lfs"
 # Scorer files hold a digest of this text's tokens, so it must never change.
 _TOKENIZER_SAMPLE = (
@@ -30,6 +32,10 @@ class Model:
     heads: int
     width: int
     positions: int | None
+    embeddings: int | None  # how many token ids it can take
+    attention_layers: tuple[int, ...]  # those that have heads, counted from 1
+    architecture: str  # transformers' `model_type`
+    is_decoder: bool
     _fetched_to: str | None = field(default=None, compare=False, repr=False)
     _record: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
@@ -43,7 +49,8 @@ class Model:
         name, local = str(name), Path(name).expanduser()
         folder = local.resolve() if local.is_dir() else download(name, revision)
         try:
-            config = AutoConfig.from_pretrained(folder, trust_remote_code=False).get_text_config()
+            whole = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+            config = whole.get_text_config()
             shape = int(config.num_hidden_layers), int(config.num_attention_heads), int(config.hidden_size)
         except Exception as error:  # a config's own validation raises several kinds
             raise InputError(
@@ -51,13 +58,23 @@ class Model:
                 f"({cause_of(error)}). Give a name or a folder that transformers' AutoModel opens."
             ) from error
         _check_files(name, folder)
-        positions = getattr(config, "max_position_embeddings", None)
-        return cls(name, None if local.is_dir() else folder.name, *shape, positions, str(folder))
+        return cls(
+            name,
+            None if local.is_dir() else folder.name,
+            *shape,
+            positions=getattr(config, "max_position_embeddings", None),
+            embeddings=getattr(config, "vocab_size", None),
+            attention_layers=_attention_layers(config),
+            architecture=whole.model_type,
+            is_decoder=_is_decoder(whole),
+            _fetched_to=str(folder),
+        )
 
     @classmethod
     def load(cls, path: StrPath) -> "Model":
         """Open a record from `save`. The model's own files are looked for when first needed."""
         record = read_json(path)
+        record["attention_layers"] = tuple(record["attention_layers"])
         return cls(*(record[fact] for fact in _facts()), _record=record)
 
     def save(self, path: StrPath) -> None:
@@ -130,22 +147,39 @@ class Model:
         if not (
             layer.isdecimal()
             and head.isdecimal()
-            and 1 <= int(layer) <= self.layers
+            and int(layer) in self.attention_layers
             and 1 <= int(head) <= self.heads
         ):
-            raise InputError(
-                f"{setting}: {self.name} has heads 1/1 to {self.layers}/{self.heads}, not {label}"
-            )
-        return (int(layer) - 1) * self.heads + int(head) - 1
+            held = f"heads 1/1 to {self.layers}/{self.heads}"
+            if len(self.attention_layers) < self.layers:
+                held = f"heads 1 to {self.heads} in layers {list(self.attention_layers)} only"
+            raise InputError(f"{setting}: {self.name} has {held}, not {label}")
+        return self.attention_layers.index(int(layer)) * self.heads + int(head) - 1
 
     def depth(self, heads: Iterable[str]) -> int:
         """How many layers it takes to reach all of these heads."""
-        return max((self.head_index(head) // self.heads + 1 for head in heads), default=0)
+        return max((self.attention_layers[self.head_index(head) // self.heads] for head in heads), default=0)
 
     def head_labels(self, layers: int | None = None) -> list[str]:
         """Every head of the first `layers` layers, in the order of `head_index`."""
-        depth = self.layers if layers is None else min(layers, self.layers)
-        return [f"{layer + 1}/{head + 1}" for layer in range(depth) for head in range(self.heads)]
+        within = (layer for layer in self.attention_layers if layers is None or layer <= layers)
+        return [f"{layer}/{head + 1}" for layer in within for head in range(self.heads)]
+
+
+def _attention_layers(config: Any) -> tuple[int, ...]:
+    kinds = getattr(config, "layer_types", None) or getattr(config, "layers_block_type", None) or []
+    headless = {layer for layer, kind in enumerate(kinds, 1) if _HEADLESS.search(str(kind))}
+    return tuple(layer for layer in range(1, config.num_hidden_layers + 1) if layer not in headless)
+
+
+def _is_decoder(config: Any) -> bool:
+    from transformers.models.auto import modeling_auto as tasks
+
+    kinds = {config.model_type, config.get_text_config().model_type}
+    # Many encoders can be made to generate too.
+    encoders = {"xlnet", "bert-generation", *tasks.MODEL_FOR_MASKED_LM_MAPPING_NAMES}
+    generates = not kinds.isdisjoint(tasks.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES)
+    return generates and kinds.isdisjoint(encoders) and not config.is_encoder_decoder
 
 
 def _facts() -> list[str]:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lmgeom.arrays import ranges
+from lmgeom.encode.sinks import past_the_sinks
 from lmgeom.encode.spans import Inputs
+from lmgeom.encode.store import check_whole
 from lmgeom.files import StrPath, atomic, read_json, write_json
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ def pool(
     """Yield some spans' numbers with their float32 vectors by hidden state, pooled on the device."""
     import torch
 
+    inputs = past_the_sinks(encoder, inputs)
     order = np.argsort(inputs.source, kind="stable")
     bounds = np.searchsorted(inputs.source[order], np.arange(len(inputs.tokens) + 1))
     lengths = inputs.tokens.lengths
@@ -64,7 +67,9 @@ class SpanVectors:
         self._widths: dict[int, int] = {}
         for shard, (folder, order) in enumerate(zip(self._folders, orders, strict=True)):
             self._shard[order], self._row[order] = shard, np.arange(len(order))
-            self._widths |= {int(layer): width for layer, width in read_json(folder / "widths.json").items()}
+            for layer, width in read_json(folder / "widths.json").items():
+                check_whole(folder / f"{layer}.f32", 4 * len(order) * width)
+                self._widths[int(layer)] = width
         self.layers = sorted(self._widths)
 
     def read(self, layer: int, spans: np.ndarray) -> np.ndarray:
@@ -79,5 +84,5 @@ class SpanVectors:
                 for start, end, first in runs[shard[starts] == number].tolist():
                     file.seek(first * vectors.strides[0])
                     if file.readinto(vectors[start:end].data) < vectors[start:end].nbytes:
-                        raise OSError(f"{path} is cut short. Delete its folder and run again.")
+                        raise OSError(f"{path} was cut short while in use. Delete its folder and run again.")
         return vectors

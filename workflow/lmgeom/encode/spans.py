@@ -11,6 +11,7 @@ from lmgeom.encode.tokens import SPECIAL, Tokenizer, Tokens
 from lmgeom.files import StrPath, atomic
 
 MAX_WINDOW = 1024  # attention's memory grows with the square
+MOST_FILLERS = 3  # tokens that may be put before a decoder's text once its network has been tried
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,17 @@ class Inputs:
     @classmethod
     def load(cls, folder: StrPath) -> "Inputs":
         return cls(Tokens.load(folder), *np.load(Path(folder, "places.npy")))
+
+    def with_fillers(self, token: int, count: int, place: int) -> "Inputs":
+        """With `count` copies of a token at a place in every input, which is before all of its spans."""
+        tokens, places = self.tokens, np.repeat(self.tokens.bounds[:-1] + place, count)
+        filled = Tokens(
+            np.insert(tokens.ids, places, token),
+            np.insert(tokens.spans, places, 0, axis=0),
+            np.insert(tokens.words, places, SPECIAL),
+            tokens.bounds + count * np.arange(len(tokens.bounds)),
+        )
+        return Inputs(filled, self.source, self.first + count, self.last + count)
 
 
 class SpanSubwords:
@@ -62,7 +74,9 @@ class SpanSubwords:
         self._opening, self._closing = int(frame.argmin()), int(frame[::-1].argmin())
         # A decoder's first position holds an outlying vector whatever its token; let no span stand there.
         self._start = [] if self._opening or tokenizer.start_id is None else [tokenizer.start_id]
-        limit = min(tokenizer.limit, MAX_WINDOW) - len(self._start)
+        # GPT-2 needs no filler after that, and its window is short enough for the room to matter.
+        spare = MOST_FILLERS * (tokenizer.model.is_decoder and tokenizer.model.architecture != "gpt2")
+        limit = min(tokenizer.limit - spare, MAX_WINDOW) - len(self._start)
         self._room = (limit - self._opening - self._closing) // self._copies
 
         self.subwords = np.maximum(self._last - self._first, 0)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lmgeom.encode.tokens import Tokens
+from lmgeom.errors import InputError
 from lmgeom.files import StrPath, atomic, read_json, write_json
 
 if TYPE_CHECKING:
@@ -52,6 +53,11 @@ def write_shard(encodings: Iterable[tuple[int, Encoding]], folder: StrPath) -> N
         write_json(index, draft / "index.json")
 
 
+def check_whole(file: Path, size: int) -> None:
+    if (found := file.stat().st_size) < size:
+        raise InputError(f"{file} is cut short, at byte {found} of {size}. Delete its folder and run again.")
+
+
 class Store(Mapping[int, Encoding]):
     """The shards of one encoding, mapped and not read: sentence number -> `Encoding`."""
 
@@ -61,7 +67,10 @@ class Store(Mapping[int, Encoding]):
             index = read_json(Path(folder, "index.json"))
             if index["sentences"]:
                 self._widths, self._heads = index["widths"], index["heads"]
-                values = np.asarray(np.memmap(Path(folder, "values.f32"), np.float32, "r"))
+                file, (_, start, n) = Path(folder, "values.f32"), index["sentences"][-1]
+                size = start + n * sum(width for _, width in self._widths) + self._heads * n * n
+                check_whole(file, 4 * size)
+                values = np.asarray(np.memmap(file, np.float32, "r", shape=size))
                 self._records |= {text: (values[start:], n) for text, start, n in index["sentences"]}
 
     def __getitem__(self, text: int) -> Encoding:

@@ -10,6 +10,7 @@ import numpy as np
 
 from lmgeom.arrays import bounds_of, ranges
 from lmgeom.encode.model import Model
+from lmgeom.errors import InputError
 from lmgeom.files import StrPath, atomic
 
 SPECIAL = -1  # the word number of [CLS], [SEP] and their kind
@@ -57,7 +58,7 @@ class Tokenizer:
 
     def __init__(self, model: Model) -> None:
         loaded = model.pretrained_tokenizer
-        self._backend = loaded.backend_tokenizer
+        self.model, self._backend = model, loaded.backend_tokenizer
         self.unknown_id: int | None = loaded.unk_token_id
         self.start_id: int | None = loaded.bos_token_id
         self.limit: int = loaded.model_max_length
@@ -69,6 +70,7 @@ class Tokenizer:
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             batch = self._backend.encode_batch(list(texts[start : start + _TEXTS_AT_ONCE]))
             ids.append(_integers(text.ids for text in batch))
+            self._check_embedded(ids[-1])
             spans.append(_integers(chain.from_iterable(text.offsets for text in batch)))
             words.append(_integers([SPECIAL if w is None else w for w in text.word_ids] for text in batch))
             lengths.extend(map(len, batch))
@@ -78,6 +80,15 @@ class Tokenizer:
             np.concatenate(words),
             np.cumsum(lengths),
         )
+
+    def _check_embedded(self, ids: np.ndarray) -> None:
+        """Only in use: published tokenizers often hold a few added tokens that the model never reads."""
+        if self.model.embeddings and (highest := int(ids.max(initial=0))) >= self.model.embeddings:
+            raise InputError(
+                f"model {self.model.name!r} has {self.model.embeddings} embeddings, and none for its "
+                f"tokenizer's token {highest}, {self._backend.id_to_token(highest)!r}. Save the tokenizer "
+                "that it was trained with, or the model after resize_token_embeddings."
+            )
 
 
 def _integers(groups: Iterable[Iterable[int]]) -> np.ndarray:
