@@ -9,6 +9,10 @@ min_version("9.27")
 HERE = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve()
 sys.path.insert(0, str(HERE / "workflow"))
 
+from lmgeom.process import refuse_windows
+
+refuse_windows()
+
 
 # A --configfile stands alone, so that the example's data never mixes into it.
 if not workflow.config_settings.configfiles:

@@ -1,13 +1,22 @@
 # The run's settings, and the helpers that the other rule files use.
 
 from lmgeom.pipeline.config import complete
+from lmgeom.pipeline.edits import PLANNED_AT
 from lmgeom.pipeline.fingerprints import code
 from lmgeom.pipeline.layout import SHARED
 from lmgeom.pipeline.run import Run, exit_on_bad_input
+from lmgeom.pipeline.shared import KEY
 
 with exit_on_bad_input():
-    run = Run(complete(config))
-    run.prepare_snakemake(workflow)
+    run = Run.within(workflow, complete(config))
+
+# Every script is handed the config, and unlike a parameter it outdates nothing.
+config = config | {"planned": run.for_jobs}
+
+
+envvars:
+    PLANNED_AT,
+
 
 SETTINGS, OUT, LOGS, shared = run.settings, run.folder, run.logs, run.shared
 GPUS = int(SETTINGS["device"] == "cuda")
@@ -16,14 +25,14 @@ RESULTS, TABLES, FIGURES = [], [], []  # each study adds its own
 
 
 wildcard_constraints:
-    key="[0-9a-f]{12}",
+    key=KEY,
     shard=r"\d+",
     model="[^/]+",
 
 
 def finish(study, results, tables, figures):
     """Add a study's outputs to the run's targets, with its provenance. Returns them all."""
-    provenance = run.finish(study, results, [rule.name for rule in workflow.rules])
+    provenance = run.finish(study, results)
     RESULTS.extend([*results, provenance])
     TABLES.extend([*tables, provenance])
     FIGURES.extend(figures)

@@ -1,4 +1,4 @@
-# Everything that needs the network. These rules run on the host, never on a compute node.
+# Getting files and models. What needs the network runs on the host, never on a compute node.
 
 
 rule download:
@@ -7,6 +7,8 @@ rule download:
         record=f"{SHARED}/download/{{key}}/{{file}}.json",
     log:
         f"{SHARED}/logs/download/{{key}}-{{file}}.log",
+    wildcard_constraints:
+        key=shared.keys_to_download(),
     localrule: True
     conda:
         "../envs/sources.yaml"
@@ -14,9 +16,9 @@ rule download:
     resources:
         mem_mb=sized(500),
         runtime=sized(240),
+        downloads=1,
     params:
-        # Snakemake ignores changes in a function of `output`, so a new mirror downloads nothing again.
-        source=lambda wildcards, output: shared.settings(wildcards),
+        source=shared.settings,
     script:
         "../workflow/scripts/download_file.py"
 
@@ -38,6 +40,25 @@ rule unpack:
         settings=shared.settings,
     script:
         "../workflow/scripts/unpack.py"
+
+
+rule copy_input:
+    """For a local file whose path Snakemake cannot take, such as `a{1}.tsv`."""
+    output:
+        f"{SHARED}/copy_input/{{key}}/{{file}}",
+    log:
+        f"{SHARED}/logs/copy_input/{{key}}-{{file}}.log",
+    localrule: True
+    conda:
+        "../envs/sources.yaml"
+    threads: 1
+    resources:
+        mem_mb=sized(200),
+        runtime=sized(30),
+    params:
+        settings=shared.settings,
+    script:
+        "../workflow/scripts/copy_input.py"
 
 
 rule fetch_model:

@@ -8,17 +8,35 @@ import tarfile
 import threading
 import time
 import zipfile
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from lmgeom import download
-from lmgeom.download import extract, fetch
+from lmgeom import __version__, download
+from lmgeom.archives import extract
 from lmgeom.errors import InputError
 
 DATA = random.Random(0).randbytes(100_000)
 OTHER = random.Random(1).randbytes(100_000)
 SHA256 = hashlib.sha256(DATA).hexdigest()
+
+
+def fetch(urls, target, checksum=None, **options):
+    return download.fetch(dict.fromkeys(urls, checksum), target, **options)
+
+
+class Clock:
+    """Stands for the `time` module, and sleeps in no time."""
+
+    def __init__(self):
+        self.pauses = []
+
+    def monotonic(self):
+        return sum(self.pauses)
+
+    def sleep(self, seconds):
+        self.pauses.append(seconds)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -31,6 +49,7 @@ class Handler(BaseHTTPRequestHandler):
     def reply(self, body=DATA, status=200, cut=None, ranges=True, etag=True, hang=False, headers=()):
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if ranges else 0
         self.server.starts.append(start)
+        self.server.agent = self.headers["User-Agent"]
         self.send_response(206 if start and status == 200 else status)
         if start:
             self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
@@ -59,9 +78,14 @@ class Server(ThreadingHTTPServer):
 
 
 @pytest.fixture
-def server(monkeypatch):
+def clock(monkeypatch):
+    monkeypatch.setattr(download, "time", Clock())
+    return download.time
+
+
+@pytest.fixture
+def server(monkeypatch, clock):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(download, "PAUSES_SECONDS", (0, 0))
     with Server() as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -83,6 +107,7 @@ def test_download_gives_the_file_and_its_record(server, target, capsys, checksum
     url = server.url({"status": 302, "body": b"", "headers": [("Location", server.url({}))]})
     assert fetch([url], target, checksum=checksum) == {"url": url, "sha256": SHA256, "size": len(DATA)}
     assert files_beside(target) == {"data.bin": DATA}
+    assert server.agent == f"lmgeom/{__version__}"
     printed = capsys.readouterr()
     assert (printed.out, "100%" in printed.err) == ("", True)
 
@@ -113,7 +138,7 @@ def test_stalled_transfer_times_out_and_resumes(server, target, monkeypatch):
 
 def test_resumes_after_the_process_is_killed(server, target):
     url = server.url({"cut": 60_000, "hang": True}, {})
-    code = "import sys; from lmgeom.download import fetch; fetch([sys.argv[1]], sys.argv[2])"
+    code = "import sys; from lmgeom.download import fetch; fetch({sys.argv[1]: None}, sys.argv[2])"
     with subprocess.Popen([sys.executable, "-c", code, url, target]) as process:
         while process.poll() is None and 60_000 not in [p.stat().st_size for p in target.parent.glob("*")]:
             time.sleep(0.02)
@@ -139,9 +164,61 @@ def test_bad_mirror_gives_way_to_the_next_then_to_an_error(server, target, reply
     bad, good = server.url(reply), server.url({})
     with pytest.raises(InputError, match=rf"data\.bin:\n  {bad}: {reason}.*\n  typo: .*\n.*`path:`"):
         fetch([bad, "typo"], target, checksum=checksum)
-    assert files_beside(target) == {}
+    assert not target.exists()
+    assert bool(files_beside(target)) == ("cut" in reply)
     assert fetch([bad, good], target, checksum=checksum)["url"] == good
     assert files_beside(target) == {"data.bin": DATA}
+
+
+BUSY = {"status": 503}
+
+
+def test_an_outage_of_minutes_near_the_end_costs_no_bytes(server, target, clock):
+    fetch([server.url({"cut": 99_000}, *[BUSY] * 7, {})], target)
+    assert (target.read_bytes(), set(server.starts), sum(clock.pauses)) == (DATA, {0, 98_999}, 120)
+
+
+@pytest.mark.parametrize(("failure", "seconds"), [(BUSY, 180), ({"status": 403}, 0)])
+def test_the_part_is_kept_for_the_next_run(server, target, clock, failure, seconds):
+    url = server.url({"cut": 99_000}, failure)
+    with pytest.raises(InputError, match="go on from where it stopped"):
+        fetch([url], target)
+    assert sum(clock.pauses) == seconds
+    server.replies["/0"], server.starts = [{}], []
+    fetch([url], target)
+    assert (files_beside(target), server.starts) == ({"data.bin": DATA}, [98_999])
+
+
+@pytest.mark.parametrize(
+    ("told", "seconds"), [("8", 8), ("900", 900), ("a date", 100), ("soon", 1), ("0", 1)]
+)
+def test_a_server_is_left_alone_for_as_long_as_it_asks(server, target, clock, told, seconds):
+    told = formatdate(time.time() + 100, usegmt=True) if told == "a date" else told
+    fetch([server.url({"status": 429, "headers": [("Retry-After", told)]}, {})], target)
+    assert clock.pauses == [pytest.approx(seconds, rel=0.1)]
+
+
+def test_a_wait_of_hours_is_refused(server, target, clock):
+    with pytest.raises(InputError, match="wait of over 2 h"):
+        fetch([server.url(BUSY | {"headers": [("Retry-After", "8000")]})], target)
+    assert clock.pauses == []
+
+
+def test_a_busy_mirror_delays_the_next_by_seconds(server, target, clock):
+    fetch([server.url(BUSY), server.url({})], target)
+    assert sum(clock.pauses) == 7
+
+
+def test_a_host_that_never_answers_is_given_up_in_seconds(server, target, clock, monkeypatch):
+    monkeypatch.setattr(Handler, "do_GET", lambda _: None)
+    with pytest.raises(InputError, match="without response"):
+        fetch([server.url({})], target)
+    assert sum(clock.pauses) == 7
+
+
+def test_each_mirror_has_its_own_checksum(server, target):
+    mirrors = {server.url({"status": 403}): f"md5:{'0' * 32}", server.url({}): f"sha256:{SHA256}"}
+    assert download.fetch(mirrors, target)["sha256"] == SHA256
 
 
 def test_xml_dump_is_not_a_web_page(server, target):
@@ -160,8 +237,6 @@ def test_content_encoding_never_changes_the_file(server, target, suffix):
 def test_bad_arguments_are_refused_before_any_request(server, target):
     with pytest.raises(InputError, match="sha256:HEX"):
         fetch([server.url({})], target, checksum=SHA256)
-    with pytest.raises(InputError, match="list"):
-        fetch(server.url({}), target)
     assert server.starts == []
 
 
@@ -181,12 +256,11 @@ def archive(request):
     return buffer.getvalue()
 
 
-def test_only_the_member_is_unpacked(server, target, archive):
-    record = fetch(
-        [server.url({"body": OTHER}), server.url({"body": archive})], target, member="final/dev.tsv"
-    )
-    assert record["sha256"] == hashlib.sha256(archive).hexdigest()
-    assert files_beside(target) == {"data.bin": DATA}
+def test_a_broken_archive_gives_way_and_only_the_member_is_unpacked(server, target, archive):
+    mirrors = [server.url({"body": body}) for body in (OTHER, archive[:50_000], archive)]
+    assert fetch(mirrors, target, is_archive=True)["url"] == mirrors[-1]
+    extract(target, "final/dev.tsv", target.with_name("member"))
+    assert files_beside(target) == {"data.bin": archive, "member": DATA}
     assert list(target.parent.parent.iterdir()) == [target.parent]
 
 

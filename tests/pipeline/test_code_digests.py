@@ -18,7 +18,7 @@ SCRIPTS = sorted(file.stem for file in WORKFLOW.glob("scripts/*.py"))
 
 
 def forget():
-    for cached in (imports.syntax, imports.files_used, imports._used_by, fingerprints.checksum):
+    for cached in (imports.syntax, imports.files_used, imports._used_by, fingerprints._data_first_seen):
         cached.cache_clear()
 
 

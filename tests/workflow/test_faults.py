@@ -1,6 +1,8 @@
 """Quick versions of `make test-faults`, and downloads that break off."""
 
 import hashlib
+import json
+import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -25,13 +27,13 @@ class HalfwayHandler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", len(BODY) - first)
         self.end_headers()
         self.wfile.write(BODY[first : None if self.server.mended.is_set() else len(BODY) // 2])
-        self.server.mended.wait(self.server.patience)
+        self.server.mended.wait(120)
 
 
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), HalfwayHandler) as server:
-        server.requests, server.mended, server.patience = [], threading.Event(), 120
+        server.requests, server.mended = [], threading.Event()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.mended.set()
@@ -67,37 +69,63 @@ def test_a_killed_run_resumes_with_the_same_command(finished):
     assert not drafts(folder)
 
 
-def test_a_killed_download_resumes_and_is_then_shared(server, tmp_path):
-    assert killed(tmp_path, downloading(server), lambda _: is_half_down(tmp_path), *READING)[1]
+def test_a_download_keeps_its_lock_resumes_after_a_kill_and_is_then_kept(server, tmp_path):
+    def while_it_is_alive(_):
+        if is_half_down(tmp_path):
+            assert "Directory cannot be locked" in snakemake(tmp_path, downloading(server), *READING).stdout
+            return True
+
+    assert killed(tmp_path, downloading(server), while_it_is_alive, *READING)[1]
     assert not list(tmp_path.glob("results/**/dev.tsv"))
     server.mended.set()
     succeed(tmp_path, downloading(server), *READING)
     assert server.requests == [0, len(BODY) // 2 - 1]
     assert pairs_read(tmp_path) == [130]
+
+    for record in tmp_path.glob(".snakemake/metadata/*"):  # as if conda had been used
+        record.write_text(json.dumps(json.loads(record.read_text()) | {"software_stack_hash": "other"}))
     other = downloading(server, "other", mirrors=[f"http://127.0.0.1:{server.server_port}/copy.tsv"])
-    assert not planned_rules(tmp_path, other) & {"download", "read_pairs"}
+    assert planned_rules(tmp_path, other, *READING) == {"read_pairs"}
 
 
-def test_a_download_cut_short_is_an_error_and_leaves_no_file(server, tmp_path):
-    server.patience = 0
-    result = snakemake(tmp_path, downloading(server), *READING)
-    assert result.returncode
-    assert "Could not download dev.tsv" in result.stdout
-    assert "Traceback" not in result.stdout
-    assert not [file for file in tmp_path.glob("results/_shared/download/**/*") if file.is_file()]
-
-
-def test_a_live_runs_lock_is_respected(server, tmp_path):
-    with start(tmp_path, downloading(server), *READING) as first:
+def test_a_file_edited_while_the_run_is_going_fails_its_job(server, tmp_path):
+    config, file = downloading(server), tmp_path / "a{1}.tsv"
+    config["paraphrase"]["datasets"].append({"name": "b", "test": "mine.tsv"})
+    config["paraphrase"]["datasets"].append({"name": "c", "test": file.name})
+    for name in ("mine.tsv", file.name):
+        (tmp_path / name).write_bytes(BODY)
+    with start(tmp_path, config, *READING, "--keep-going", "--prioritize", "download", cores=1) as run:
         while not is_half_down(tmp_path):
-            assert first.poll() is None
+            assert run.poll() is None
             server.mended.wait(0.1)
-        second = snakemake(tmp_path, downloading(server), *READING)
+        (tmp_path / "mine.tsv").write_bytes(BODY + b"x\ta\tb\t1\n")
         server.mended.set()
-        server.patience = 0
-        assert "Directory cannot be locked" in second.stdout
-        first.communicate()
-    assert pairs_read(tmp_path) == [130]
+        output = run.communicate()[0]
+    assert "Error: mine.tsv changed while the run was going" in output
+    assert pairs_read(tmp_path) == [130, 130]
+
+
+def test_a_run_that_only_looks_changes_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    dead = ".snakemake/lmgeom/processes/0-1-1"
+    left = {dead: "results/_shared", ".snakemake/locks/0.output.lock": "results/_shared/x", "large.tsv": ""}
+    for name, text in (left | {"results/run/notes.txt": "", "results/_shared/.partial-a/x": ""}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    os.utime(tmp_path / dead, (1, 1))
+    os.truncate(tmp_path / "large.tsv", 2**24)
+
+    def files():
+        """Less those that any Snakemake writes."""
+        found = (file for file in tmp_path.rglob("*") if file.is_file() and file.name != "run.yaml")
+        snakemakes = {"log", "iocache", "snakemake"}
+        return {file: file.stat().st_ctime_ns for file in found if snakemakes.isdisjoint(file.parts)}
+
+    before = files()
+    config = {"name": "run", "paraphrase": {"datasets": [{"name": "a", "test": "large.tsv"}], "methods": []}}
+    for option in ("--dry-run", "--summary"):
+        succeed(tmp_path, config, option)
+        assert files() == before
 
 
 def test_a_full_disk_is_an_error_and_leaves_no_file(tiny_model, tmp_path):

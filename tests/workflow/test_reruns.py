@@ -8,7 +8,6 @@ from contextlib import contextmanager
 import pytest
 
 from faults import jobs
-from lmgeom.pipeline import fingerprints
 from tiny import ROOT, planned_rules, succeed, tables
 
 TUNING = {"select", "score_test", "evaluate"}
@@ -119,16 +118,6 @@ def test_a_new_model_revision(finished):
 def test_other_bytes_of_the_same_size_and_date(finished, file, expected):
     with edited(finished[0] / file, lambda contents: contents[:-1] + bytes([contents[-1] ^ 1])):
         assert_reruns(*finished, expected)
-
-
-def test_a_large_files_remembered_checksum_follows_its_bytes(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    file = tmp_path / "large"
-    file.write_bytes(bytes(2**24))
-    before = fingerprints.checksum.__wrapped__(file)
-    with edited(file, lambda contents: b"x" + contents[1:]):
-        assert fingerprints.checksum.__wrapped__(file) != before
-    assert len(list(tmp_path.glob("results/_shared/checksums/*.json"))) == 2
 
 
 @pytest.mark.parametrize(

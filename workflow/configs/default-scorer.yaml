@@ -17,5 +17,6 @@ paraphrase:
     - name: STS-B
       dev:
         url: http://ixa2.si.ehu.es/stswiki/images/4/48/Stsbenchmark.tar.gz
+        mirrors: [https://web.archive.org/web/20220101000000id_/http://ixa2.si.ehu.es/stswiki/images/4/48/Stsbenchmark.tar.gz]
         checksum: md5:4eb0065aba063ef77873d3a9c8088811
         member: stsbenchmark/sts-dev.csv

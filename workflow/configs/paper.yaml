@@ -24,8 +24,10 @@ paraphrase:
     - name: GloVe
       file:
         url: https://nlp.stanford.edu/data/glove.840B.300d.zip
-        mirrors: [https://huggingface.co/stanfordnlp/glove/resolve/main/glove.840B.300d.zip]
         checksum: sha256:c06db255e65095393609f19a4cfca20bf3a71e20cc53e892aafa490347e3849f
+        mirrors:
+          - url: https://huggingface.co/stanfordnlp/glove/resolve/1db2080b2d94def6e5b0386a523102f9d8849e9d/glove.840B.300d.zip
+            checksum: sha256:f47355dd5b267bd10f08671e513790690233c76a9ffd73aa915d78f894a8912e
     - name: fastText
       file:
         url: https://dl.fbaipublicfiles.com/fasttext/vectors-english/crawl-300d-2M.vec.zip

@@ -1,28 +1,28 @@
-"""Verified, resumable downloads from a list of mirrors, and unpacking one member of an archive."""
+"""Verified, resumable downloads from a list of mirrors."""
 
 import hashlib
-import lzma
-import posixpath
 import re
-import shutil
-import tarfile
+import sys
 import time
-import zipfile
-import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
 import urllib3
 from tqdm import tqdm
 
+from lmgeom import __version__
+from lmgeom.archives import check_whole
 from lmgeom.errors import InputError
-from lmgeom.files import StrPath, atomic
+from lmgeom.files import StrPath
 
 TIMEOUT_SECONDS = 60.0
-PAUSES_SECONDS = (1.0, 4.0)  # before each new try that follows one which got no further
+PAUSES_SECONDS = (1, 2, 4, 8, 15, 30, 60, 60)  # before each new try that follows one which got no further
+_FIRST_PAUSES = 3  # these are spent on each mirror in turn, before the longer ones on any
+_LONGEST_WAIT_SECONDS = 3600
 _BLOCK = 1 << 20
 _CHECKSUM = re.compile(r"sha256:[0-9a-f]{64}|md5:[0-9a-f]{32}")
 _WEB_PAGE = re.compile(
@@ -37,78 +37,87 @@ _NETWORK_FAULTS = (
     urllib3.exceptions.TimeoutError,
     urllib3.exceptions.SSLError,
 )
-_ARCHIVE_FAULTS = (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, RuntimeError)
 
 
 class _MirrorFailed(Exception):
     """This mirror will not give the file."""
 
 
+class _Stalled(Exception):
+    """This mirror gets no further for now."""
+
+
 class _TryAgain(Exception):
     """This request failed, but the next may not."""
 
 
-def fetch(
-    urls: Sequence[str], target: StrPath, *, checksum: str | None = None, member: str | None = None
-) -> dict[str, Any]:
-    """Download to `target` from the first mirror that works; return the `url`, `sha256` and `size`.
+def fetch(mirrors: Mapping[str, str | None], target: StrPath, *, is_archive: bool = False) -> dict[str, Any]:
+    """Download to `target` from the first mirror that works; return its `url`, `sha256` and `size`.
 
-    With `member`, the download is a zip or tar archive and only that member is kept. The checksum
-    ("sha256:..." or "md5:...") and the returned record then describe the archive.
+    `mirrors` gives each address its checksum: "sha256:...", "md5:..." or None. After a failure, what
+    can be resumed is kept beside `target`.
     """
     target = Path(target)
-    if isinstance(urls, str) or not urls:
-        raise InputError(f"Give a list of one or more addresses for {target.name}, not {urls!r}.")
-    if checksum is not None and not _CHECKSUM.fullmatch(checksum := checksum.strip().lower()):
-        raise InputError(f"The checksum of {target.name} must be sha256:HEX or md5:HEX, not {checksum!r}.")
+    transfers = [_Transfer(url, target, checksum, is_archive) for url, checksum in mirrors.items()]
     target.parent.mkdir(parents=True, exist_ok=True)
-    transfers = [_Transfer(url, target, checksum) for url in urls]
-    failures = []
-    for transfer in transfers:
+    failures = {}
+    turns = [(transfer, _FIRST_PAUSES) for transfer in transfers]
+    while turns:
+        transfer, pauses = turns.pop(0)
         try:
-            record = transfer.run()
-            if member is None:
-                transfer.part.replace(target)
-            else:
-                extract(transfer.part, member, target)
-        except (_MirrorFailed, InputError) as failure:
-            transfer.discard()
-            failures.append(f"  {transfer.url}: {str(failure).replace(str(transfer.part), 'the download')}")
+            record = transfer.run(pauses)
+        except (_MirrorFailed, _Stalled) as failure:
+            failures[transfer.url] = failure
+            # Minutes would not help a machine that has no network, or a host that is gone.
+            if isinstance(failure, _Stalled) and pauses == _FIRST_PAUSES and transfer.has_answered:
+                turns.append((transfer, len(PAUSES_SECONDS)))
         else:
+            transfer.part.replace(target)
             for other in transfers:
                 other.discard()
             return record
+    for transfer in transfers:
+        if not transfer.can_resume():
+            transfer.discard()
+    kept = "Run again to go on from where it stopped. " * any(map(_Transfer.can_resume, transfers))
     raise InputError(
-        "\n".join([f"Could not download {target.name}:", *failures])
-        + "\nGet the file another way, and give `path:` in the config instead of `url:`."
+        f"Could not download {target.name}:\n"
+        + "".join(f"  {url}: {failure}\n" for url, failure in failures.items())
+        + f"{kept}You can also get the file another way, and give `path:` in the config instead of `url:`."
     )
 
 
 class _Transfer:
     """One mirror's bytes in a .part file, beside a note of which version of the file they belong to."""
 
-    def __init__(self, url: str, target: Path, checksum: str | None) -> None:
-        self.url, self._name, self._checksum = url, target.name, checksum
+    def __init__(self, url: str, target: Path, checksum: str | None, is_archive: bool) -> None:
+        if checksum is not None and not _CHECKSUM.fullmatch(checksum := checksum.strip().lower()):
+            raise InputError(
+                f"The checksum of {target.name} must be sha256:HEX or md5:HEX, not {checksum!r}."
+            )
+        self.url, self._name, self._checksum, self._is_archive = url, target.name, checksum, is_archive
         stem = f"{target.name}.{hashlib.sha256(url.encode()).hexdigest()[:8]}"
         self.part = target.with_name(f"{stem}.part")
         self._version = target.with_name(f"{stem}.version.part")
-        self._resumed = False
+        self._resumed = self.has_answered = False
+        self._stalls, self._not_before = 0, 0.0
+
+    def can_resume(self) -> bool:
+        return self._version.exists()
 
     def discard(self) -> None:
         self._version.unlink(missing_ok=True)
         self.part.unlink(missing_ok=True)
 
-    def run(self) -> dict[str, Any]:
-        self._complete()
-        if self._resumed and self._mismatch():  # the earlier bytes may be at fault, not the mirror
+    def run(self, pauses: int) -> dict[str, Any]:
+        self._complete(pauses)
+        if (flaw := self._flaw()) and self._resumed:  # the earlier bytes may be at fault, not the mirror
             self.discard()
-            self._complete()
-        with self.part.open("rb") as stream:
-            head = stream.read(4096)
-        if not head or _WEB_PAGE.match(head):
-            raise _MirrorFailed("sent a web page, not the file" if head else "sent an empty file")
-        if mismatch := self._mismatch():
-            raise _MirrorFailed(mismatch)
+            self._complete(pauses)
+            flaw = self._flaw()
+        if flaw:
+            self.discard()
+            raise _MirrorFailed(flaw)
         return {"url": self.url, "sha256": self._digest("sha256"), "size": self._size()}
 
     def _size(self) -> int:
@@ -120,42 +129,63 @@ class _Transfer:
                 stream, lambda: hashlib.new(algorithm, usedforsecurity=False)
             ).hexdigest()
 
-    def _mismatch(self) -> str | None:
-        if self._checksum is None:
-            return None
-        algorithm, _, expected = self._checksum.partition(":")
-        found = self._digest(algorithm)
-        return None if found == expected else f"wrong checksum: {algorithm} is {found}, not {expected}"
+    def _flaw(self) -> str | None:
+        with self.part.open("rb") as stream:
+            head = stream.read(4096)
+        if not head or _WEB_PAGE.match(head):
+            return "sent a web page, not the file" if head else "sent an empty file"
+        if self._checksum:
+            algorithm, _, expected = self._checksum.partition(":")
+            found = self._digest(algorithm)
+            return None if found == expected else f"wrong checksum: {algorithm} is {found}, not {expected}"
+        try:
+            if self._is_archive:
+                check_whole(self.part)
+        except InputError:
+            return "sent no whole zip or tar archive"
+        return None
 
-    def _complete(self) -> None:
-        """Request the rest for as long as each try gets further than any before it."""
-        furthest, stalls = 0, 0
+    def _complete(self, pauses: int) -> None:
+        """Request the rest, until `pauses` tries in a row have got no further than any before them."""
+        furthest = self._size()
         while True:
+            if (wait := self._not_before - time.monotonic()) > 0:
+                print(f"{self.url}: trying again in {wait:.0f} s", file=sys.stderr)
+                time.sleep(wait)
             try:
                 return self._request_rest()
             except (_TryAgain, *_NETWORK_FAULTS) as fault:
                 if self._size() > furthest:
-                    furthest, stalls = self._size(), 0
-                elif stalls < len(PAUSES_SECONDS):
-                    time.sleep(PAUSES_SECONDS[stalls])
-                    stalls += 1
-                else:
+                    furthest, self._stalls = self._size(), 0
+                    continue
+                if self._stalls < len(PAUSES_SECONDS):
+                    self._wait_at_least(PAUSES_SECONDS[self._stalls])
+                self._stalls += 1
+                if self._stalls > min(pauses, len(PAUSES_SECONDS)):
                     progress = f"cut short at {furthest:,} bytes: " if furthest else ""
-                    raise _MirrorFailed(progress + _root_cause(fault)) from fault
+                    raise _Stalled(progress + _root_cause(fault)) from fault
             except (requests.RequestException, urllib3.exceptions.HTTPError) as fault:
                 raise _MirrorFailed(_root_cause(fault)) from fault
 
+    def _wait_at_least(self, seconds: float) -> None:
+        self._not_before = max(self._not_before, time.monotonic() + seconds)
+
     def _request_rest(self) -> None:
         # Asking for the last byte again keeps the range valid when the part is already whole.
-        start = max(self._size() - 1, 0) if self._version.exists() else 0
-        headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
+        start = max(self._size() - 1, 0) if self.can_resume() else 0
+        headers = {"User-Agent": f"lmgeom/{__version__}", "Accept-Encoding": "identity"}
+        headers |= {"Range": f"bytes={start}-"} if start else {}
         with requests.get(self.url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
+            self.has_answered = True
             status = f"HTTP {response.status_code} {response.reason}"
             if response.status_code in (408, 429) or response.status_code >= 500:
+                if (told := _retry_after(response)) > _LONGEST_WAIT_SECONDS:
+                    raise _MirrorFailed(f"{status}, and asks for a wait of over {told // 3600:.0f} h")
+                self._wait_at_least(told)
                 raise _TryAgain(status)
             if response.status_code == 200:
                 self._write(response, 0, self._begin(response))
-            elif not start:
+            elif not start or response.status_code not in (206, 416):
                 raise _MirrorFailed(status)
             elif response.status_code == 206 and (total := self._total_if_continued(response, start)):
                 self._write(response, start, total)
@@ -204,48 +234,15 @@ def _version(response: requests.Response, total: int) -> bytes:
     return f"{total} {response.headers.get('ETag')} {response.headers.get('Last-Modified')}".encode()
 
 
+def _retry_after(response: requests.Response) -> float:
+    """The seconds that a server asks to be left alone for, as a number or a date."""
+    with suppress(urllib3.exceptions.InvalidHeader):
+        return urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    return 0
+
+
 def _root_cause(fault: BaseException) -> str:
     """The network libraries wrap a plain reason, such as "Connection refused", in several layers."""
     while inner := fault.__cause__ or fault.__context__:
         fault = inner
     return str(fault)
-
-
-def extract(archive: StrPath, member: str, target: StrPath) -> None:
-    """Write one member of a zip or tar archive to `target`. No path in the archive is ever used."""
-    if not Path(archive).is_file():
-        raise InputError(f"Cannot read {archive}: no such file. Check the path.")
-    try:
-        with open(archive, "rb") as stream, atomic(target) as draft, draft.open("wb") as output:
-            copy = _copy_from_zip if stream.peek(2).startswith(b"PK") else _copy_from_tar
-            if (names := copy(stream, posixpath.normpath(member), output)) is not None:
-                raise InputError(f"{archive} has no member {member!r}. It holds: {', '.join(names[:20])}.")
-    except (*_ARCHIVE_FAULTS, OSError) as error:
-        if isinstance(error, OSError) and error.errno:  # the disk's fault; decompressors set no number
-            raise
-        reason = str(error).partition(":\n")[0]
-        raise InputError(f"{archive} is not a whole zip or tar archive ({reason}). Get it again.") from error
-
-
-def _copy_from_zip(stream: IO[bytes], member: str, output: IO[bytes]) -> list[str] | None:
-    """Copy the member, or return the names of the files that are there instead."""
-    with zipfile.ZipFile(stream) as archive:
-        files = {posixpath.normpath(info.filename): info for info in archive.infolist() if not info.is_dir()}
-        if member not in files:
-            return list(files)
-        with archive.open(files[member]) as source:
-            shutil.copyfileobj(source, output, _BLOCK)
-    return None
-
-
-def _copy_from_tar(stream: IO[bytes], member: str, output: IO[bytes]) -> list[str] | None:
-    names = []
-    with tarfile.open(fileobj=stream) as archive:
-        for info in filter(tarfile.TarInfo.isfile, archive):
-            names.append(posixpath.normpath(info.name))
-            if names[-1] == member and (source := archive.extractfile(info)):
-                shutil.copyfileobj(source, output, _BLOCK)
-                while archive.fileobj.read(_BLOCK):  # gzip checks the bytes only at its end
-                    pass
-                return None
-    return names

@@ -9,6 +9,11 @@ free_name:
   maxLength: 80
   pattern: ^[^\s\x00-\x1f]([^\x00-\x1f]*[^\s\x00-\x1f])?$(?!\n)
 
+checksum:
+  description: '`sha256:` or `md5:`, then the digest of the download. Without one, the provenance records what came.'
+  type: string
+  pattern: ^(sha256:[0-9a-fA-F]{64}|md5:[0-9a-fA-F]{32})$
+
 source:
   description: A path, or exactly one of the keys `path`, `url` and `example`.
   type: [string, object]
@@ -24,13 +29,20 @@ source:
     path: {type: string, description: 'A local file, relative to the folder that the workflow runs in.'}
     url: {type: string, pattern: '^https?://', description: An http or https address.}
     mirrors:
-      description: Other addresses of the same bytes, tried in order.
+      description: >-
+        Other addresses, tried in order. Where one has the same content packed anew, write it as
+        `{url: ..., checksum: ...}`.
       type: array
-      items: {type: string, pattern: '^https?://'}
-    checksum:
-      description: '`sha256:` or `md5:`, then the digest of the download. Without one, the provenance records what came.'
-      type: string
-      pattern: ^(sha256:[0-9a-fA-F]{64}|md5:[0-9a-fA-F]{32})$
+      items:
+        description: An http or https address, alone or as `url` beside its own `checksum`.
+        type: [string, object]
+        pattern: '^https?://'
+        additionalProperties: false
+        required: [url, checksum]
+        properties:
+          url: {type: string, pattern: '^https?://', description: An http or https address.}
+          checksum: {$ref: 'common.schema.yaml#/checksum'}
+    checksum: {$ref: 'common.schema.yaml#/checksum'}
     member: {type: string, description: The one file to take out of a zip or tar archive.}
     example: {enum: [dev.tsv, test.tsv, mentions.tsv], description: A file of the bundled example.}
 

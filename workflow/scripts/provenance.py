@@ -3,4 +3,5 @@ from lmgeom.pipeline.job import job
 from lmgeom.pipeline.provenance import provenance
 
 with job(snakemake):
-    write_json(provenance(snakemake.params.description, snakemake.params.logs), snakemake.output[0])
+    record = provenance(snakemake.params.description, snakemake.input, snakemake.params.logs)
+    write_json(record, snakemake.output[0])

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from lmgeom.download import extract
+from lmgeom.archives import extract
 from lmgeom.pipeline.job import job
 
 with job(snakemake):

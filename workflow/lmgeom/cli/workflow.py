@@ -9,6 +9,7 @@ import typer
 
 from lmgeom.errors import InputError
 from lmgeom.pipeline.layout import ROOT, SNAKEFILE
+from lmgeom.process import refuse_windows
 
 app = typer.Typer()
 
@@ -27,6 +28,7 @@ def init(folder: Annotated[Path, typer.Argument(help="Created if need be.")] = P
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def run() -> None:
     """Run the workflow in this folder. Options and targets go to Snakemake, such as --cores 2."""
+    refuse_windows()
     # From argv, since the parser drops a "--", which Snakemake needs between a list option and a target.
     arguments = sys.argv[sys.argv.index("run") + 1 :]
     os.execv(

@@ -2,41 +2,22 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lmgeom.files import read_json, write_json
+from lmgeom.checksums import Stamp, file_digest
 from lmgeom.pipeline.imports import files_used, syntax
-from lmgeom.pipeline.layout import SHARED, WORKFLOW
+from lmgeom.pipeline.layout import WORKFLOW
+from lmgeom.pipeline.syntax import Syntax
 
-_REMEMBER_FROM_BYTES = 2**24
+# A code digest, or a job's input -> each file that it stands for -> (its stamp, its digest) when planned.
+PLANNED_FILES: dict[str, dict[str, tuple[tuple, str]]] = {}
 
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
-
-
-@cache
-def checksum(path: Path) -> str:
-    """The SHA-256 of a file, or a digest of those of the files directly in a folder."""
-    if path.is_dir():
-        return digest({file.name: checksum(file) for file in path.iterdir() if file.is_file()})
-    status = path.stat()
-    if status.st_size < _REMEMBER_FROM_BYTES:
-        return _sha256(path)
-    # Every cluster job reads the Snakefile anew, and must not hash gigabytes each time. Unlike the
-    # modification time, the change time cannot be set back.
-    version = digest([str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns])
-    memo = Path(SHARED, "checksums", f"{version}.json")
-    if not memo.exists():
-        write_json(_sha256(path), memo)
-    return read_json(memo)
-
-
-def _sha256(path: Path) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def code(script: str, *files: Path) -> str:
@@ -46,8 +27,34 @@ def code(script: str, *files: Path) -> str:
     """
     entries = [file.resolve() for file in (WORKFLOW / "scripts" / f"{script}.py", *files)]
     used = frozenset().union(*map(files_used, entries))
-    return digest(sorted((file.name, _contents(file)) for file in used))
+    found = digest(sorted((file.name, contents(file)) for file in used))
+    watch(found, used)
+    return found
 
 
-def _contents(file: Path) -> str:
-    return syntax(file).digest if file.suffix == ".py" else checksum(file)
+def contents(file: Path) -> str:
+    """A file's SHA-256, or the digest of a Python file's syntax, as this process first saw it."""
+    return _first_seen(file)[1]
+
+
+def read_contents(file: Path) -> str:
+    """As `contents`, but of the file as it is now."""
+    return Syntax(file).digest if file.suffix == ".py" else file_digest(file)
+
+
+def watch(name: str, files: Iterable[Path]) -> None:
+    """Have the jobs whose inputs or parameters hold `name` fail if one of these files changes."""
+    known = PLANNED_FILES.setdefault(name, {})
+    if new := {str(file): _first_seen(file) for file in files if str(file) not in known}:
+        PLANNED_FILES[name] = known | new  # other names may share the old one
+
+
+def _first_seen(file: Path) -> tuple[tuple, str]:
+    if file.suffix == ".py":
+        return tuple(syntax(file).stamp), syntax(file).digest
+    return _data_first_seen(file)
+
+
+@cache
+def _data_first_seen(file: Path) -> tuple[tuple, str]:
+    return tuple(Stamp.of(file)), file_digest(file)

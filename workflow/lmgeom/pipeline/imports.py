@@ -10,10 +10,7 @@ from lmgeom.pipeline.syntax import Syntax
 
 _LOGGING = PACKAGE / "pipeline" / "job.py"  # no result depends on it
 
-
-@cache
-def syntax(file: Path) -> Syntax:
-    return Syntax(file, ignore_version=file == PACKAGE / "__init__.py")
+syntax = cache(Syntax)
 
 
 @cache

@@ -12,7 +12,8 @@ from typing import Any
 
 from lmgeom.errors import InputError
 from lmgeom.files import write_json
-from lmgeom.pipeline.recovery import announce
+from lmgeom.pipeline.edits import nested, unedited
+from lmgeom.pipeline.presence import present
 from lmgeom.process import collect_garbage_rarely
 
 _LIBRARIES = (
@@ -36,28 +37,47 @@ def job(snakemake: Any) -> Iterator[None]:
     os.environ["RAYON_NUM_THREADS"] = str(snakemake.threads)
     os.environ["HF_DEACTIVATE_ASYNC_LOAD"] = "1"
     collect_garbage_rarely()
-    announce()
-    started = time.monotonic()
+    started, record = time.monotonic(), f"{snakemake.log[0]}.json"
     try:
-        with open(snakemake.log[0], "w", encoding="utf-8", buffering=1) as log, redirect_stderr(log):
-            yield
-        write_json(_record(snakemake.rule, time.monotonic() - started), f"{snakemake.log[0]}.json")
+        with present([*snakemake.output, record]):
+            with (
+                open(snakemake.log[0], "w", encoding="utf-8", buffering=1) as log,
+                redirect_stderr(log),
+                unedited(snakemake),
+            ):
+                yield
+            write_json(_record(snakemake, time.monotonic() - started), record)
     except Exception as error:
         message = f"Error: {error}\n" if isinstance(error, InputError | OSError) else traceback.format_exc()
+        for copy, original in snakemake.config["planned"]["originals"].items():
+            message = message.replace(copy, original)
         print(f"\n{message}", file=sys.stderr)
         with suppress(OSError), open(snakemake.log[0], "a", encoding="utf-8") as log:  # the disk may be full
             log.write(message)
         sys.exit(1)
 
 
-def _record(rule: str, seconds: float) -> dict:
+def _record(snakemake: Any, seconds: float) -> dict:
     torch = sys.modules.get("torch")
     versions = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {
-        "rule": rule,
+        "rule": snakemake.rule,
+        "inputs": list(snakemake.input),
+        "outputs": list(snakemake.output),
         "seconds": round(seconds, 1),
         "peak_mb": peak >> (20 if sys.platform == "darwin" else 10),
         "device": torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else "cpu",
+        "precision": _precision(list(snakemake.params)) if torch else None,
         "versions": {"python": platform.python_version(), **versions},
     }
+
+
+def _precision(parameters: list) -> str | None:
+    """Of a job that runs a model. The job's own machine and environment may override the config's."""
+    for settings in nested(parameters):
+        if isinstance(settings, dict) and {"device", "precision"} <= settings.keys():
+            from lmgeom.devices import precision_in_force
+
+            return precision_in_force(settings["device"], settings["precision"])
+    return None

@@ -1,51 +1,52 @@
-"""Taking over a working folder from a run that was killed, or whose records are lost."""
+"""Clearing away what killed runs of this workflow left, and nothing else."""
 
-import fcntl
 import os
 import shutil
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from lmgeom.pipeline.layout import SHARED
+from lmgeom.pipeline.presence import is_dead, others, outputs_of
 
-_STATE = Path(".snakemake", "lmgeom")
-
-
-@cache
-def _presence() -> int:
-    """A file that each live Snakemake and job locks. Unlike Snakemake's, such a lock dies with its owner."""
-    _STATE.mkdir(parents=True, exist_ok=True)
-    return os.open(_STATE / "alive", os.O_RDWR | os.O_CREAT, 0o666)
+_LOCKS = Path(".snakemake", "locks")
 
 
-def _lock(kind: int) -> bool:
-    with suppress(OSError):  # held by another, or a file system without locks
-        fcntl.flock(_presence(), kind)
-        return True
-    return False
+def recover(own: Path) -> None:
+    """Remove the locks and drafts of dead processes, provided that no other is alive in this folder."""
+    # Listed before the processes are, so that nothing of a run that starts meanwhile is among them.
+    locks = list(_LOCKS.glob("*.lock"))
+    try:
+        outputs = {marker: outputs_of(marker) for marker in others(own)}
+    except OSError:  # one has just ended
+        return
+    written = [output for listed in outputs.values() for output in listed]
+    drafts = [draft for output in written for draft in _drafts(output)]
+    markers = others(own)
+    if not markers or not all(marker in outputs and is_dead(marker, own) for marker in markers):
+        return
+    for draft in drafts:
+        shutil.rmtree(draft, ignore_errors=True)
+    for lock in locks:
+        with suppress(FileNotFoundError):
+            if _is_ours(lock, written):
+                lock.unlink()
+    for marker in markers:
+        marker.unlink(missing_ok=True)
 
 
-def announce() -> None:
-    """Keep others from taking over the folder until this process ends."""
-    _lock(fcntl.LOCK_SH)
+def _drafts(output: Path) -> list[Path]:
+    found = []
+    for draft in output.parent.glob(".partial-*"):
+        with suppress(OSError):
+            if set(os.listdir(draft)) <= {output.name, ".replaced"}:
+                found.append(draft)
+    return found
 
 
-def take_over(folder: str) -> None:
-    """If nothing else is at work here, clear away what killed processes left."""
-    if _lock(fcntl.LOCK_EX | fcntl.LOCK_NB):
-        drafts = [draft for top in (SHARED, folder) for draft in Path(top).rglob(".partial-*")]
-        for leftover in (_STATE.with_name("locks"), *drafts):
-            shutil.rmtree(leftover, ignore_errors=True)
-    announce()
-    _outdate_if_unrecorded(Path(folder))
-
-
-def _outdate_if_unrecorded(folder: Path) -> None:
-    """Without .snakemake, nothing says which settings made a run's files, and Snakemake would trust them."""
-    recorded = _STATE / f"{folder.name}.recorded"
-    if not recorded.exists():
-        for file in folder.rglob("*"):
-            os.utime(file, (1, 1), follow_symlinks=False)  # older than any input; 0 would mean "no time"
-        _STATE.mkdir(parents=True, exist_ok=True)
-        recorded.touch()
+def _is_ours(lock: Path, written: list[Path]) -> bool:
+    """Another workflow may read a run's results, but it neither writes them nor reads the shared work."""
+    files = [Path(os.fsdecode(line)) for line in lock.read_bytes().splitlines()]
+    if lock.name.endswith(".input.lock"):
+        return any(file.is_relative_to(SHARED) for file in files)
+    folders = set(written)
+    return all(folders.intersection(file.parents) for file in files)

@@ -2,84 +2,144 @@
 
 import re
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from lmgeom.encode.identity import folder_digest
+from lmgeom.encode.layout import setting_files, weight_files
 from lmgeom.errors import InputError
-from lmgeom.pipeline.fingerprints import checksum, code, digest
+from lmgeom.pipeline.fingerprints import PLANNED_FILES, code, contents, digest, watch
 from lmgeom.pipeline.layout import SHARED, WORKFLOW
 
+KEY = "[0-9a-f]{12}"
 _EXAMPLE = (WORKFLOW / "example").resolve()
+# Snakemake takes braces in a path for a wildcard, and lists paths a line each.
+_UNFIT_FOR_SNAKEMAKE = re.compile(r"[{}\r\n]|^\s|\s$")
+
+
+class _Task(NamedTuple):
+    inputs: dict[str, Any]
+    settings: dict[str, Any]
 
 
 class SharedWork:
     """Hands out folders `results/_shared/<rule>/<key>`, and tells each rule what its key stands for."""
 
     def __init__(self) -> None:
-        self._recipes: dict[str, tuple[dict, dict]] = {}
-        self._asked: list[tuple[str, str]] = []
+        self.originals: dict[str, str] = {}  # the user's path of each copied input
+        self._tasks: dict[str, _Task] = {}
         self._checksums: dict[str, str] = {}  # of local files
+        self._model_folders: dict[str, str] = {}
+        self._sources: dict[str, None] = {}  # local files and downloads, since `take_sources`
+        records = Path(SHARED, "download").glob("*/*.json")  # written once the file beside it is verified
+        self._downloaded = {record.parent.name for record in records if record.with_suffix("").is_file()}
 
     def add(self, rule: str, inputs: dict[str, Any], **settings: Any) -> str:
         """The folder for what `rule` makes of these inputs and settings, with today's code."""
-        return self._file(rule, inputs, settings, code(rule))
+        return self._folder(rule, inputs, settings, code(rule))
 
     def inputs(self, wildcards: Any) -> dict:
-        return self._recipes[wildcards.key][0]
+        return self._task(wildcards.key).inputs
 
     def settings(self, wildcards: Any) -> dict:
-        return self._recipes[wildcards.key][1]
+        return self._task(wildcards.key).settings
+
+    def _task(self, key: str) -> _Task:
+        if key not in self._tasks:
+            raise InputError(
+                f"no shared work has the key {key}: the config, an input or the code has changed since it "
+                "was planned. Run the workflow again."
+            )
+        return self._tasks[key]
+
+    def keys_to_download(self) -> str:
+        """A pattern that leaves out finished downloads. With no rule to make them, nothing outdates them."""
+        return "".join(f"(?!{key})" for key in sorted(self._downloaded)) + KEY
 
     def source(self, source: str | dict, setting: str) -> str:
         """The file that a config's source stands for, once downloaded and unpacked if need be."""
         given = {"path": source} if isinstance(source, str) else source
-        if "url" in given:
-            name = _file_name(given.get("member") or unquote(urlsplit(given["url"]).path))
-            recipe = {"url": given["url"], "checksum": given.get("checksum"), "member": given.get("member")}
-            # Neither a new mirror nor new download code changes the bytes.
-            folder = self._file("download", {}, recipe)
-            recipe["mirrors"] = given.get("mirrors", [])
-            return f"{folder}/{name}"
-        path = _EXAMPLE / given["example"] if "example" in given else Path(given["path"]).expanduser()
+        member = given.get("member")
+        if "url" not in given:
+            file = self._local(given, setting)
+        elif member and _download_key(given, member) in self._downloaded:
+            return self._download(given, member)  # the member alone was kept
+        else:
+            file = self._download(given, None)
+        if not member:
+            return file
+        return f"{self.add('unpack', {'archive': file}, member=member)}/{_file_name(member)}"
+
+    def _download(self, given: dict, member: str | None) -> str:
+        key = _download_key(given, member)
+        mirrors = [given, *given.get("mirrors", [])]
+        written_out = [{**given, "url": each} if isinstance(each, str) else each for each in mirrors]
+        settings = self._tasks.setdefault(key, _Task({}, {"mirrors": {}, "is_archive": False})).settings
+        settings["mirrors"] |= {mirror["url"]: mirror.get("checksum") for mirror in written_out}
+        settings["is_archive"] |= "member" in given
+        file = f"{SHARED}/download/{key}/{_file_name(member or unquote(urlsplit(given['url']).path))}"
+        self._sources[file] = None
+        return file
+
+    def _local(self, given: dict, setting: str) -> str:
+        path = _example(given["example"]) if "example" in given else Path(given["path"]).expanduser()
         if not path.is_file():
             hint = "write an address as {url: ...}" if "://" in given.get("path", "") else f"in {Path.cwd()}"
             raise InputError(f"{setting}: there is no file {path} ({hint})")
-        self._checksums[str(path)] = checksum(path)
-        if "member" not in given:
-            return str(path)
-        folder = self.add("unpack", {"archive": str(path)}, member=given["member"])
-        return f"{folder}/{_file_name(given['member'])}"
+        file = str(path)
+        self._checksums[file], self._sources[file] = contents(path), None
+        watch(file, [path])
+        if not _UNFIT_FOR_SNAKEMAKE.search(file):
+            return file
+        folder = self.add("copy_input", {}, original=file, checksum=self._checksums[file])
+        watch(Path(folder).name, [path])
+        copy = f"{folder}/{_file_name(file)}"
+        self.originals[copy] = file
+        return copy
 
     def model(self, model: dict) -> str:
         """The record that `fetch_model` writes of a config's model."""
-        contents = folder_checksum(model)
-        recipe = {"name": model["name"], "revision": model["revision"]}
-        return self._file("fetch_model", {}, recipe, digest([contents, code("fetch_model")])) + "/model.json"
+        folder, name = Path(model["name"]).expanduser(), model["name"]
+        files = [*weight_files(folder), *setting_files(folder)] if folder.is_dir() else []
+        if folder.is_dir():
+            self._model_folders[name] = folder_digest(folder)
+        settings = {"name": name, "revision": model["revision"]}
+        made = self._folder("fetch_model", {}, settings, code("fetch_model"), self._model_folders.get(name))
+        for known_as in (Path(made).name, f"{made}/model.json"):
+            watch(known_as, files)
+        return f"{made}/model.json"
 
-    def _file(self, rule: str, inputs: dict, settings: dict, version: str | None = None) -> str:
-        key = digest([rule, inputs, list(map(self._checksums.get, _paths(inputs))), settings, version])
-        self._recipes[key] = (inputs, settings)
-        self._asked.append((rule, key))
+    def _folder(self, rule: str, inputs: dict, settings: dict, code_digest: str, *more: Any) -> str:
+        checksums = list(map(self._checksums.get, _paths(inputs)))
+        key = digest([rule, inputs, checksums, settings, code_digest, *more])
+        self._tasks[key] = _Task(inputs, settings)
+        PLANNED_FILES.setdefault(key, PLANNED_FILES[code_digest])
         return f"{SHARED}/{rule}/{key}"
 
     def take_sources(self) -> dict:
-        """What all the work added since the last call rests on, for the provenance."""
-        asked, self._asked = dict.fromkeys(self._asked), []
-        paths = sorted({path for _, key in asked for path in _paths(self._recipes[key][0])})
+        """What the models and the sources asked for since the last call are, for the provenance."""
+        files, self._sources = sorted(self._sources), {}
+        local = {file: self._checksums[file] for file in files if file in self._checksums}
         return {
-            "local_files": {path: self._checksums[path] for path in paths if path in self._checksums},
-            "downloads": [path for path in paths if path.startswith(f"{SHARED}/download/")],
-            "shared_logs": [f"{SHARED}/logs/{rule}/{key}*.log.json" for rule, key in asked],
+            "local_files": local | self._model_folders,
+            "downloads": [file for file in files if file not in local],
         }
+
+
+def _download_key(given: dict, member: str | None) -> str:
+    """Neither a new mirror nor new download code changes the bytes."""
+    source = {"url": given["url"], "checksum": given.get("checksum"), "member": member}
+    return digest(["download", {}, [], source, None])
+
+
+def _example(name: str) -> Path:
+    """Relative within a checkout, which may then be moved."""
+    file = _EXAMPLE / name
+    return file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
 
 
 def _paths(inputs: dict) -> list[str]:
     return [path for value in inputs.values() for path in ([value] if isinstance(value, str) else value)]
-
-
-def folder_checksum(model: dict) -> str | None:
-    folder = Path(model["name"]).expanduser()
-    return checksum(folder) if folder.is_dir() else None
 
 
 def from_example(section: Any) -> bool:

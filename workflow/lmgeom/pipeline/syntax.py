@@ -5,19 +5,21 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
+from lmgeom.checksums import Stamp
 from lmgeom.errors import InputError
 
 
 class Syntax:
     """Module names are dotted, and keep the leading dots of a relative import."""
 
-    def __init__(self, file: Path, *, ignore_version: bool = False) -> None:
+    def __init__(self, file: Path) -> None:
+        self.stamp = Stamp.of(file)
         self.imports: set[str] = set()  # `from a import b` gives "a.b", be `b` a module or not
         self.plain_imports: set[str] = set()  # whose attributes the code may use
         self.declared: dict[str, str] = {}  # name -> module, of the imports that only type checkers make
         self.words: set[str] = set()  # every attribute's name and string literal
         self.uses_own_path = False
-        self._ignore_version = ignore_version
+        self._ignore_version = file.parts[-2:] == ("lmgeom", "__init__.py")
         try:
             tree = ast.parse(file.read_bytes(), str(file))
         except (SyntaxError, ValueError) as error:
