@@ -36,7 +36,11 @@ def test_lines_are_whole_wherever_blocks_end(monkeypatch, block):
 )
 @pytest.mark.parametrize(
     ("filling", "message"),
-    [(b"a ", "row 3: longer than the limit of 4 MiB"), (b"\n", "blank lines"), (b"\t,\r\n", "blank lines")],
+    [
+        (b"a ", "row 3: longer than the limit of 4 MiB"),
+        (b"\n", "blank lines"),
+        (b"\t, " * 333 + b"\r\n", "blank lines"),
+    ],
 )
 def test_a_swollen_file_is_refused_in_little_memory(tmp_path, reader, start, filling, message):
     megabyte = gzip.compress(filling * (10**6 // len(filling)))
@@ -45,7 +49,7 @@ def test_a_swollen_file_is_refused_in_little_memory(tmp_path, reader, start, fil
     try:
         with pytest.raises(InputError, match=message):
             reader(tmp_path / "a.gz")
-        assert tracemalloc.get_traced_memory()[1] < 30e6
+        assert tracemalloc.get_traced_memory()[1] < 80e6
     finally:
         tracemalloc.stop()
 

@@ -163,6 +163,14 @@ def test_any_value_of_another_column_passes_through():
     assert first_row(line)[3:] == [("votes", '[1, "é"]'), ("note", "\\ud83d")]
 
 
+def test_spellings_of_one_category_do_not_split_it(with_column):
+    assert with_column("category", ["Café", "cafe\u0301 ", "tea"])["category"].tolist() == [
+        "Café",
+        "Café",
+        "tea",
+    ]
+
+
 def test_placeholders_of_pawsx_are_no_sentences():
     content = "id\tsentence1\tsentence2\tlabel\n1\tNS\tNS\t1\n2\tDie Straße\tNS\t0\n"
     assert read(content)[[*AB]].to_numpy().tolist() == [["", ""], ["Die Straße", ""]]

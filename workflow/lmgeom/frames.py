@@ -10,7 +10,6 @@ from lmgeom.files import StrPath, atomic, write_text
 
 # Apostrophes before a formula count as part of it, so that adding one can be undone.
 _FORMULA = re.compile(r"'*+\s*+(?:[=@]|[+-](?![\d.,]++(?:[eE][+-]?\d+)?$).)", re.DOTALL)
-_SEPARATOR = re.compile("[\t\r\n]")
 
 
 def to_tsv(table: pd.DataFrame) -> str:
@@ -24,13 +23,14 @@ def to_tsv(table: pd.DataFrame) -> str:
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         safe[column] = safe[column].astype(object).map(_as_text)
         texts += safe[column].tolist()
-    quoting = csv.QUOTE_ALL if _SEPARATOR.search("".join(map(str, texts))) else csv.QUOTE_MINIMAL
+    joined = "".join(map(str, texts))
+    quoting = csv.QUOTE_ALL if any(mark in joined for mark in "\t\r\n") else csv.QUOTE_MINIMAL
     return safe.to_csv(sep="\t", index=False, lineterminator="\n", float_format="%.10g", quoting=quoting)
 
 
 def restore_formulas(columns: Collection[list[str]]) -> None:
     """Take off the apostrophes of `to_tsv`, in place, unless a bare formula shows another writer."""
-    if not any(cell[:1] == "'" for column in columns for cell in column):
+    if not any(cell[:1] == "'" and _FORMULA.match(cell) for column in columns for cell in column):
         return
     found = [(column, at) for column in columns for at, cell in enumerate(column) if _FORMULA.match(cell)]
     if all(column[at][0] == "'" for column, at in found):

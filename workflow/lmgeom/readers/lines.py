@@ -82,8 +82,9 @@ def _counted_blocks(stream: BinaryIO, source: StrPath, head: bytes, cr: bool) ->
         plain = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if cr and b"\r" in block else block
         if max(plain.find(b"\n"), len(rest)) > MAX_LINE_BYTES:
             raise too_long(source, count + 1)
-        ends = plain.count(b"\n")
-        count, blank = count + ends, blank + ends - len(plain.translate(None, _FILLER).split())
+        ends, filled = plain.count(b"\n"), len(plain.translate(None, _FILLER).split())
+        count += ends
+        blank += ends - filled if filled else max(ends, len(plain) // 32)  # a long one counts as several
         if blank > MAX_BLANK_LINES:
             raise too_blank(source)
         yield block, ends

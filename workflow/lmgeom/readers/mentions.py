@@ -1,9 +1,7 @@
 """Entity mentions: a text, a span of characters in it, and the entity that the span names."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable
 from functools import cache
 
 import pandas as pd
@@ -11,7 +9,7 @@ import pandas as pd
 from lmgeom.files import StrPath
 from lmgeom.readers.columns import ColumnSpec
 from lmgeom.readers.offsets import is_inside_word, other_unit
-from lmgeom.readers.tables import TextTable, is_missing, read_table
+from lmgeom.readers.tables import TextTable, is_missing, one_spelling, read_table
 
 _COLUMNS = ColumnSpec(
     required=[
@@ -68,8 +66,8 @@ def _own_mentions(table: TextTable) -> list[Mention]:
     )
     if miscounted := other_unit(spans):
         raise table.error(*miscounted)
-    entities = _one_spelling(table.column("entity"), str)
-    kinds = _one_spelling(table.column("type"), str.casefold)
+    entities = one_spelling(table.column("entity"), str)
+    kinds = one_spelling(table.column("type"), str.casefold)
     mentions = []
     for index, (row, span, entity, kind) in enumerate(zip(table.rows, given, entities, kinds, strict=True)):
         if not entity:
@@ -79,16 +77,6 @@ def _own_mentions(table: TextTable) -> list[Mention]:
         except ValueError as problem:
             raise table.error(index, str(problem)) from None
     return mentions
-
-
-def _one_spelling(names: list[str], fold: Callable[[str], str]) -> list[str]:
-    """Give names that differ only invisibly, or by `fold`, their first spelling, so that no group splits."""
-    first: dict[str, str] = {}
-    spelling = {
-        name: first.setdefault(fold(" ".join(unicodedata.normalize("NFC", name).split())), name.strip())
-        for name in dict.fromkeys(names)
-    }
-    return [spelling[name] for name in names]
 
 
 def _offsets(table: TextTable, name: str) -> list[int | None]:

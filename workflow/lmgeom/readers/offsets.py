@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
-from itertools import starmap
 
 # Where words or their particles run together, a neighbouring letter says nothing about where a word ends.
 _UNSPACED_SCRIPTS = (
@@ -39,26 +39,21 @@ def other_unit(spans: Iterable[Span]) -> tuple[int, str] | None:
     All spans have a say, since one that ends inside a word, such as a name before its case ending, may fit
     another unit by chance.
     """
-    telling = [(index, span) for index, span in enumerate(spans) if not span[0].isascii()]
-    flaws = [_flaws(*span) for _, span in telling]
-    if not any(flaws):
-        return None
+    telling = [(index, span, _flaws(*span)) for index, span in enumerate(spans) if not span[0].isascii()]
     votes = []
-    for unit, (encoding, size) in _UNITS.items():
-        others = [
-            (text, *_in_characters(text, start, end, encoding, size), word)
-            for _, (text, start, end, word) in telling
+    for unit in _UNITS:
+        better = [
+            (index, span)
+            for index, span, flaws in telling
+            if flaws and _flaws(*_recounted(span, unit)) < flaws
         ]
-        gains = [
-            (before > after) - (before < after)
-            for before, after in zip(flaws, starmap(_flaws, others), strict=True)
-        ]
-        votes.append((sum(gains), unit, gains, others))
-    lead, unit, gains, others = max(votes, key=lambda vote: vote[0])
-    if lead <= 0:
+        if better:
+            worse = sum(_flaws(*_recounted(span, unit)) > flaws for _, span, flaws in telling)
+            votes.append((len(better) - worse, unit, better[0]))
+    if not votes or max(votes)[0] <= 0:
         return None
-    index, (text, start, end, _) = telling[gains.index(1)]
-    _, begin, stop, _ = others[gains.index(1)]
+    _, unit, (index, span) = max(votes, key=lambda vote: vote[0])
+    (text, start, end, _), (_, begin, stop, _) = span, _recounted(span, unit)
     return index, (
         f"start {start} and end {end} select {text[start:end][:80]!r}, but {text[begin:stop][:80]!r} "
         f"if they count {unit}. Count characters instead: here, {begin} and {stop}."
@@ -71,14 +66,19 @@ def _continues_word(character: str) -> bool:
     return is_letter and not unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
 
 
-def _in_characters(text: str, start: int, end: int, encoding: str, size: int) -> tuple[int, int]:
-    """An empty span if an offset falls inside a character or past the text."""
+def _recounted(span: Span, unit: str) -> Span:
+    """The span in characters, if it counts `unit`; empty if an offset splits one or is past the text."""
+    (text, start, end, mention), (encoding, size) = span, _UNITS[unit]
     units = text.encode(encoding, errors="surrogatepass")
-    try:
-        begin, stop = (len(units[: offset * size].decode(encoding)) for offset in (start, end))
-    except UnicodeDecodeError:
-        return 0, 0
-    return (begin, stop) if end * size <= len(units) else (0, 0)
+    with suppress(UnicodeDecodeError):
+        if end * size <= len(units):
+            return (
+                text,
+                len(units[: start * size].decode(encoding)),
+                len(units[: end * size].decode(encoding)),
+                mention,
+            )
+    return text, 0, 0, mention
 
 
 def _flaws(text: str, start: int, end: int, mention: str) -> int:

@@ -15,7 +15,7 @@ from lmgeom.readers.columns import find_column, free_name
 from lmgeom.readers.lines import source_name
 from lmgeom.readers.pair_columns import NAMES, pair_spec
 from lmgeom.readers.pair_groups import sample_by_group
-from lmgeom.readers.tables import TextTable, is_missing, read_table
+from lmgeom.readers.tables import TextTable, is_missing, one_spelling, read_table
 
 _SIDES = ("sentence1", "sentence2")
 _TRUTH = {"true": 1.0, "t": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "f": 0.0, "no": 0.0, "n": 0.0}
@@ -44,9 +44,11 @@ def read_pairs(
         raise InputError(f"sample must be a whole number of pairs, at least 1, not {sample!r}")
     spec = pair_spec(columns)
     table = read_table(path, spec)
-    found: dict = {"row": table.rows, "id": list(map(str, range(1, len(table.rows) + 1)))} | table.cells
-    for name in {"id", "group", "category"} & table.cells.keys():
-        found[name] = [cell.strip() for cell in table.cells[name]]
+    ids = table.cells.get("id", map(str, range(1, len(table.rows) + 1)))
+    found: dict = table.cells | {"row": table.rows, "id": [cell.strip() for cell in ids]}
+    for name, fold in (("group", str), ("category", str.casefold)):
+        if name in found:
+            found[name] = one_spelling(found[name], fold)
     found |= _unwrapped(table)
     if {"id", "label"} <= table.cells.keys() and "sentence1" not in spec.chosen:
         # PAWS-X, whose columns these are, has NS where a sentence was not translated.

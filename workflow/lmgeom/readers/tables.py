@@ -3,7 +3,8 @@
 import json
 import math
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -44,6 +45,16 @@ class TextTable:
 def is_missing(cell: str) -> bool:
     """Whether a cell of a numeric column stands for no value. In a text column, "NA" is text."""
     return cell.strip().lower() in _MISSING
+
+
+def one_spelling(names: list[str], fold: Callable[[str], str]) -> list[str]:
+    """Give names that differ only invisibly, or by `fold`, their first spelling, so that no group splits."""
+    first: dict[str, str] = {}
+    spelling = {
+        name: first.setdefault(fold(" ".join(unicodedata.normalize("NFC", name).split())), name.strip())
+        for name in dict.fromkeys(names)
+    }
+    return [spelling[name] for name in names]
 
 
 def read_table(path: StrPath, columns: ColumnSpec) -> TextTable:
