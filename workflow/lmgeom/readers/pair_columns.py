@@ -28,8 +28,9 @@ class _PairSpec(ColumnSpec):
         for (first, second), others in _PUBLISHED.items():
             if first in header and second in header and "sentence1" not in ours.values():
                 published = {first: "sentence1", second: "sentence2", **others}
-                if "relatednessscore" in others and "relatednessscore" in header and ours.pop("label", None):
-                    published["label"] = "category"  # SICK's export numbers the entailment classes there
+                if "relatednessscore" in others and "relatednessscore" in header:
+                    ours.pop("label", None)  # SICK's export numbers the entailment classes there
+                    published["label"] = "category"
                 for theirs, name in published.items():
                     if theirs in header and name not in ours.values():
                         ours[theirs] = name

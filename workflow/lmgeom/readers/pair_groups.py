@@ -18,8 +18,8 @@ def linked_groups(pairs: pd.DataFrame | Mapping[str, np.ndarray]) -> np.ndarray:
     first, ends, size = nodes[: len(nodes) // 2], [nodes.reshape(2, -1)], len(distinct) + blank.sum()
     if "group" in pairs:
         named = np.asarray(pairs["group"], object)
-        groups, names = pd.factorize(np.where(named == "", None, named))
-        ends.append(np.array([first, size + groups])[:, groups >= 0])
+        groups, names = pd.factorize(named)
+        ends.append(np.array([first, size + groups])[:, (groups >= 0) & (named != "")])
         size += len(names)
     links = np.hstack(ends)
     graph = coo_array((np.ones(links.shape[1]), tuple(links)), shape=(size, size))
