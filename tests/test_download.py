@@ -171,6 +171,7 @@ def test_bad_mirror_gives_way_to_the_next_then_to_an_error(server, target, reply
 
 
 BUSY = {"status": 503}
+NOTICE = {"body": b"<html>Back soon", "ranges": False, "headers": [("Content-Type", "text/html")]}
 
 
 def test_an_outage_of_minutes_near_the_end_costs_no_bytes(server, target, clock):
@@ -178,7 +179,7 @@ def test_an_outage_of_minutes_near_the_end_costs_no_bytes(server, target, clock)
     assert (target.read_bytes(), set(server.starts), sum(clock.pauses)) == (DATA, {0, 98_999}, 120)
 
 
-@pytest.mark.parametrize(("failure", "seconds"), [(BUSY, 180), ({"status": 403}, 0)])
+@pytest.mark.parametrize(("failure", "seconds"), [(BUSY, 180), (NOTICE, 180), ({"status": 403}, 0)])
 def test_the_part_is_kept_for_the_next_run(server, target, clock, failure, seconds):
     url = server.url({"cut": 99_000}, failure)
     with pytest.raises(InputError, match="go on from where it stopped"):

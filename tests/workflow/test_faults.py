@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -101,6 +102,7 @@ def test_a_file_edited_while_the_run_is_going_fails_its_job(server, tmp_path):
         (tmp_path / "mine.tsv").write_bytes(BODY + b"x\ta\tb\t1\n")
         server.mended.set()
         output = run.communicate()[0]
+    assert re.search("Provided resources: .*downloads=3(?s:.*)resources: .*downloads=1", output)
     assert "Error: mine.tsv changed while the run was going" in output
     assert pairs_read(tmp_path) == [130, 130]
 

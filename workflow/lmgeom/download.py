@@ -184,6 +184,8 @@ class _Transfer:
                 self._wait_at_least(told)
                 raise _TryAgain(status)
             if response.status_code == 200:
+                if start and self._is_notice(response):
+                    raise _TryAgain("sent a web page, not the file")
                 self._write(response, 0, self._begin(response))
             elif not start or response.status_code not in (206, 416):
                 raise _MirrorFailed(status)
@@ -192,6 +194,11 @@ class _Transfer:
             else:
                 self.discard()
                 raise _TryAgain(f"could not resume ({status})")
+
+    def _is_notice(self, response: requests.Response) -> bool:
+        """Whether a web page has taken the place of the file that is half here, as during maintenance."""
+        same_file = _version(response, response.raw.length_remaining) == self._version.read_bytes()
+        return not same_file and response.headers.get("Content-Type", "").startswith("text/html")
 
     def _begin(self, response: requests.Response) -> int | None:
         """Start afresh, allowing a later resume only if a changed file would be noticed."""
