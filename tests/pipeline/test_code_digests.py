@@ -2,6 +2,7 @@
 
 import ast
 import shutil
+import tokenize
 from pathlib import Path
 
 import grimp
@@ -51,7 +52,19 @@ def test_comments_docstrings_and_a_new_version_in_every_module_change_no_digest(
     assert list(map(code, SCRIPTS)) == before
 
 
-def test_a_change_in_any_module_reaches_the_scripts_that_import_it(monkeypatch):
+def with_another_constant(file):
+    """The module's source with its last number raised, or else with a new one."""
+    lines = file.read_bytes().splitlines(keepends=True)
+    tokens = tokenize.tokenize(iter(lines).__next__)
+    numbers = [token for token in tokens if token.type == tokenize.NUMBER and token.string.isdigit()]
+    if not numbers:
+        return file.read_text(encoding="utf-8") + "NEW = 1\n"
+    (row, start), (_, end), line = numbers[-1].start, numbers[-1].end, numbers[-1].line
+    lines[row - 1] = f"{line[:start]}{int(line[start:end]) + 1}{line[end:]}".encode()
+    return b"".join(lines).decode()
+
+
+def test_a_changed_constant_in_any_module_reaches_the_scripts_that_import_it(monkeypatch, tmp_path):
     """The import graph is import-linter's."""
     graph = grimp.build_graph("lmgeom", exclude_type_checking_imports=True, cache_dir=None)
     graph.remove_module("lmgeom.pipeline.job")
@@ -66,7 +79,7 @@ def test_a_change_in_any_module_reaches_the_scripts_that_import_it(monkeypatch):
         file = place / "__init__.py" if place.is_dir() else place.with_suffix(".py")
         users = {script for script in SCRIPTS if module in expected[script]}
         with monkeypatch.context() as patch:
-            patch.setattr(imports.syntax(file), "digest", "changed")
+            patch.setattr(imports.syntax(file), "digest", digest_of(tmp_path, with_another_constant(file)))
             assert all(code(script) != before[script] for script in users), module
     encoding = imports.files_used(WORKFLOW / "scripts/encode_pairs.py")
     assert not [file for file in encoding if file.is_relative_to(PACKAGE / "report")]

@@ -23,7 +23,7 @@ def unedited(snakemake: Any) -> Iterator[None]:
     texts = [value for value in nested(list(snakemake.params)) if isinstance(value, str)]
     names = [CONFIG, *snakemake.input, *snakemake.wildcards, *(text for text in texts if text.isalnum())]
     planned = {Path(file): seen for name in names for file, seen in plan["files"].get(name, {}).items()}
-    at_start = {file: _check(file, *seen, plan["since"]) for file, seen in planned.items()}
+    at_start = {file: _check(file, stamp, digest, plan["since"]) for file, (stamp, digest) in planned.items()}
     try:
         yield
     finally:  # an edit also explains a failure

@@ -28,31 +28,30 @@ class Syntax:
         self.digest = hashlib.sha256(ascii(self._essence(tree)).encode()).hexdigest()
 
     def _essence(self, node: Any) -> Any:
-        kind = type(node)
-        if kind is list:
+        if isinstance(node, list):
             return [essence for item in node if (essence := self._essence(item)) is not None]
         if not isinstance(node, ast.AST):
             return "None" if node is None else node
-        if kind is ast.Name:
+        if isinstance(node, ast.Name):
             self.uses_own_path |= node.id == "__file__"
             return node.id
-        if kind is ast.Constant:
+        if isinstance(node, ast.Constant):
             if isinstance(node.value, str):
                 self.words.add(node.value)
             return (node.value,)
-        if kind is ast.If and ast.unparse(node.test).rpartition(".")[2] == "TYPE_CHECKING":
+        if isinstance(node, ast.If) and ast.unparse(node.test).rpartition(".")[2] == "TYPE_CHECKING":
             for line in node.body:
                 if isinstance(line, ast.ImportFrom):
                     self.declared |= {name.asname or name.name: _module(line) for name in line.names}
             return self._essence(node.orelse) or None
         if self._has_no_effect(node):
             return None
-        if kind is ast.JoinedStr:
+        if isinstance(node, ast.JoinedStr):
             node.values = _joined(node.values)
         self._note(node)
         # New versions of Python add fields, which are empty in code that the old ones could read.
         fields = [(name, self._essence(value)) for name, value in ast.iter_fields(node) if value]
-        return kind.__name__, [field for field in fields if field[1] != []]
+        return type(node).__name__, [field for field in fields if field[1] != []]
 
     def _has_no_effect(self, node: ast.AST) -> bool:
         match node:
