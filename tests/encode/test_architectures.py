@@ -76,6 +76,7 @@ def test_loading_bert_runs_no_pass(tiny_model, monkeypatch):
         ("nystromformer", {}),
         ("opt", {"ffn_dim": 32, "word_embed_proj_dim": 16}),
         ("llama", {"pad_token_id": -1}),
+        ("gpt2", {"pad_token_id": 50257}),
     ],
 )
 def test_states_and_attention(build, kind, settings):
@@ -88,12 +89,18 @@ def test_a_saved_t5_encoder(build):
 
 @pytest.mark.parametrize(
     ("kind", "settings"),
-    [("longformer", {"attention_window": 8}), ("convbert", {"embedding_size": 16}), ("fnet", {})],
+    [("longformer", {"attention_window": 8}), ("convbert", {"embedding_size": 16})],
 )
 def test_states_where_there_are_no_squares_of_attention(build, kind, settings):
     encoder = assert_agrees(build(kind, **settings), attention=False)
     with pytest.raises(InputError, match="does not give out its attention"):
         next(encoder.run(Tokenizer(encoder.model)(TEXTS), [0], 1))
+
+
+def test_fnet_has_states_and_no_heads(build):
+    model = assert_agrees(build("fnet", num_attention_heads=None), attention=False).model
+    with pytest.raises(InputError, match="has no heads"):
+        model.head_index("1/1")
 
 
 @pytest.mark.parametrize("kind", HYBRIDS)
