@@ -120,6 +120,16 @@ def test_heads_are_refused_if_the_config_does_not_tell_their_layers(build, monke
         next(Encoder(model, "cpu").run(Tokenizer(model)(TEXTS), [0], 1))
 
 
+def test_a_funnel_gives_only_its_last_state(build):
+    sizes = {"block_sizes": [2, 2], "d_head": 8, "d_inner": 32, "architectures": ["FunnelModel"]}
+    model = Model.fetch(build("funnel", num_hidden_layers=None, **sizes))
+    tokens, encoder = Tokenizer(model)(TEXTS), Encoder(model, "cpu")
+    assert len(dict(unpad(encoder.run(tokens, [4]), tokens))) == len(TEXTS)
+    for states, layers, lacking in [([3], 0, "at hidden state 3"), ([4], 4, "its attention")]:
+        with pytest.raises(InputError, match=lacking):
+            next(encoder.run(tokens, states, layers))
+
+
 def test_a_model_of_pictures_is_refused(build):
     with pytest.raises(InputError, match="does not run on text alone"):
         Encoder(Model.fetch(build("vit", image_size=16)), "cpu")

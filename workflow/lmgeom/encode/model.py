@@ -77,7 +77,7 @@ class Model:
         """Open a record from `save`. The model's own files are looked for when first needed."""
         record = read_json(path)
         record["attention_layers"] = tuple(record["attention_layers"])
-        return cls(*(record[fact] for fact in _facts()), _record=record)
+        return cls(**{fact: record[fact] for fact in _facts()}, _record=record)
 
     def save(self, path: StrPath) -> None:
         """Record the model by its name and contents, so that the record holds wherever it is moved."""
