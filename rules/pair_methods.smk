@@ -3,7 +3,7 @@
 
 rule dev_statistics:
     input:
-        unpack(pair_plan.dev_inputs),
+        unpack(pair_plan.statistics_inputs),
     output:
         f"{PAIR_WORK}/statistics/{{sweep}}.json",
     log:
@@ -15,20 +15,19 @@ rule dev_statistics:
         mem_mb=sized(2000, 500),
         runtime=sized(10, 1),
     params:
-        measure=pair_plan.measure,
-        code=code("dev_statistics"),
+        settings=lambda wildcards: pair_plan.sweep_settings("dev_statistics", wildcards),
     script:
         "../workflow/scripts/dev_statistics.py"
 
 
 rule sweep:
-    """Every head and α on dev. On test, only equation 6's Gromov-Wasserstein term."""
+    """The terms of every head and α on dev."""
     input:
         unpack(pair_plan.sweep_inputs),
     output:
-        f"{PAIR_WORK}/{{split}}/{{sweep}}/{{shard}}.npz",
+        f"{PAIR_WORK}/dev/{{sweep}}/{{shard}}.npz",
     log:
-        f"{LOGS}/sweep/{{model}}-{{dataset}}-{{split}}-{{sweep}}-{{shard}}.log",
+        f"{LOGS}/sweep/{{model}}-{{dataset}}-{{sweep}}-{{shard}}.log",
     conda:
         "../envs/lmgeom.yaml"
     threads: 1
@@ -36,8 +35,7 @@ rule sweep:
         mem_mb=sized(2000, min(1000, 2500 / len(run.shards))),  # the part of the encodings that it maps
         runtime=sized(15, 3 * len(PARAPHRASE["alphas"]) / len(run.shards)),
     params:
-        settings=pair_plan.sweep_settings,
-        code=code("sweep"),
+        settings=lambda wildcards: pair_plan.sweep_settings("sweep", wildcards),
     script:
         "../workflow/scripts/sweep.py"
 
@@ -52,56 +50,58 @@ rule select:
     log:
         f"{LOGS}/select/{{model}}-{{dataset}}-{{vectors}}-{{method}}.log",
     conda:
-        "../envs/lmgeom.yaml"
+        GPU_ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=sized(2000, 6000),
-        runtime=sized(10, 30),
+        mem_mb=sized(3000, 6000),
+        runtime=sized(30, 30),
+        gpu=pair_plan.gpus,
     params:
         settings=pair_plan.select_settings,
-        code=code("select_on_dev"),
     script:
         "../workflow/scripts/select_on_dev.py"
 
 
-rule score_test:
+rule score_pairs:
+    """One method's distances, or those of all the baselines."""
     input:
         unpack(pair_plan.score_inputs),
     output:
-        f"{PAIR_WORK}/scores/{{vectors}}/tuned/{{method}}.parquet",
+        test=f"{PAIR_WORK}/scores/{{vectors}}/{{method}}/test.parquet",
+        dev=f"{PAIR_WORK}/scores/{{vectors}}/{{method}}/dev.parquet",
     log:
-        f"{LOGS}/score_test/{{model}}-{{dataset}}-{{vectors}}-{{method}}.log",
+        f"{LOGS}/score_pairs/{{model}}-{{dataset}}-{{vectors}}-{{method}}.log",
     conda:
-        "../envs/lmgeom.yaml"
+        GPU_ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=sized(1500, 1000),  # the fitted method maps every head
-        runtime=sized(10, 2),
+        mem_mb=sized(3000, 1000),  # the fitted method maps every head
+        runtime=sized(30, 2),
+        gpu=pair_plan.gpus,
     params:
-        heads=PARAPHRASE["heads"],
-        code=code("score_test"),
+        settings=pair_plan.score_settings,
     script:
-        "../workflow/scripts/score_test.py"
+        "../workflow/scripts/score_pairs.py"
 
 
-rule score_baselines:
+rule score_own:
+    """The distances from a user's function or column, whatever the model."""
     input:
-        unpack(pair_plan.baseline_inputs),
+        unpack(pair_plan.own_inputs),
     output:
-        f"{PAIR_WORK}/scores/{{vectors}}/baselines.parquet",
+        f"{PAIR_OUT}/work/own/{{dataset}}/{{method}}.{{split}}.parquet",
     log:
-        f"{LOGS}/score_baselines/{{model}}-{{dataset}}-{{vectors}}.log",
+        f"{LOGS}/score_own/{{dataset}}-{{method}}-{{split}}.log",
     conda:
         "../envs/lmgeom.yaml"
     threads: 1
     resources:
-        mem_mb=sized(2000, 500),
-        runtime=sized(10, 2),
+        mem_mb=sized(4000),
+        runtime=sized(60),
     params:
-        methods=pair_plan.baselines,
-        code=code("score_baselines"),
+        settings=pair_plan.own_settings,
     script:
-        "../workflow/scripts/score_baselines.py"
+        "../workflow/scripts/score_own.py"
 
 
 rule align_extremes:
@@ -119,7 +119,7 @@ rule align_extremes:
         mem_mb=sized(2000),
         runtime=sized(10),
     params:
-        code=code("align_extremes"),
+        settings=pair_plan.extremes_settings,
     script:
         "../workflow/scripts/align_extremes.py"
 
@@ -138,10 +138,9 @@ rule audit_sweep:
         mem_mb=sized(2000, 100),
         runtime=sized(20),
     params:
-        settings=pair_plan.sweep_settings,
+        settings=lambda wildcards: pair_plan.sweep_settings("audit_sweep", wildcards),
         size=PARAPHRASE["audit"],
         seed=SETTINGS["seed"],
-        code=code("audit_sweep"),
     script:
         "../workflow/scripts/audit_sweep.py"
 
@@ -151,7 +150,8 @@ rule audit:
     input:
         pair_plan.audits(),
     output:
-        f"{PAIR_OUT}/audit.tsv",
+        tsv=f"{PAIR_OUT}/audit.tsv",
+        parquet=f"{PAIR_OUT}/work/audit.parquet",
     log:
         f"{LOGS}/audit.log",
     localrule: True
@@ -166,24 +166,3 @@ rule audit:
         code=code("audit"),
     script:
         "../workflow/scripts/audit.py"
-
-
-rule default_scorer:
-    """A general distance, chosen on every dev split at once. With default-scorer.yaml, the shipped one."""
-    input:
-        unpack(pair_plan.default_inputs),
-    output:
-        f"{PAIR_OUT}/default.json",
-    log:
-        f"{LOGS}/default_scorer.log",
-    conda:
-        "../envs/lmgeom.yaml"
-    threads: 1
-    resources:
-        mem_mb=sized(2000, 500),
-        runtime=sized(20),
-    params:
-        datasets=pair_plan.with_dev,
-        code=code("default_scorer"),
-    script:
-        "../workflow/scripts/default_scorer.py"

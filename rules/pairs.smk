@@ -33,8 +33,7 @@ rule check_heads:
         mem_mb=sized(200),
         runtime=sized(5),
     params:
-        heads=PARAPHRASE["heads"] or [],
-        states={"state": PARAPHRASE["state"], "anchored.context": PARAPHRASE["anchored"]["context"] or 0},
+        checks=pair_plan.checks(),
         code=code("check_heads"),
     script:
         "../workflow/scripts/check_heads.py"
@@ -65,7 +64,7 @@ rule tokenize_pairs:
         unpack(shared.inputs),
     output:
         tokens=directory(f"{SHARED}/tokenize_pairs/{{key}}/tokens"),
-        unreadable=f"{SHARED}/tokenize_pairs/{{key}}/unreadable.json",
+        unread=f"{SHARED}/tokenize_pairs/{{key}}/unread.json",
     log:
         f"{SHARED}/logs/tokenize_pairs/{{key}}.log",
     priority: 1

@@ -5,12 +5,12 @@ import ot
 import pytest
 import torch
 from gensim.models import KeyedVectors
+from lmgeom.paraphrase.statistics import Whitening
 from scipy.spatial.distance import cdist, cosine
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 
 from lmgeom import PairScorer
-from lmgeom.paraphrase.statistics import Whitening
 from lmgeom.transport.reference import reference_fused_gw
 
 

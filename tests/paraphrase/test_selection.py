@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lmgeom.paraphrase.selection import folds, select
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
 from lmgeom.paraphrase.evaluation.ranking import Gold
 from lmgeom.paraphrase.evaluation.results import calibration_error, evaluate, overlap
-from lmgeom.paraphrase.selection import folds, select
 from lmgeom.paraphrase.sentences import Sentences
 
 

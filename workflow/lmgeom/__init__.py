@@ -8,16 +8,30 @@ if TYPE_CHECKING:
     from lmgeom.clusters.nearest import nearest_centroid
     from lmgeom.entities.mentions import mention_cohesion
     from lmgeom.errors import InputError
+    from lmgeom.paraphrase.method import HeadMethod, Method, WordMethod
     from lmgeom.paraphrase.scorer import PairScorer
     from lmgeom.transport.fused import fused_gw
 
-__version__ = "0.1.1"
-__all__ = ["InputError", "PairScorer", "cohesion", "fused_gw", "mention_cohesion", "nearest_centroid"]
+__version__ = "0.2.0"
+__all__ = [
+    "HeadMethod",
+    "InputError",
+    "Method",
+    "PairScorer",
+    "WordMethod",
+    "cohesion",
+    "fused_gw",
+    "mention_cohesion",
+    "nearest_centroid",
+]
 
 # Imported on first use: the Snakefile and `lmgeom --help` must work without loading torch or numba.
 _HOMES = {
+    "HeadMethod": "paraphrase.method",
     "InputError": "errors",
+    "Method": "paraphrase.method",
     "PairScorer": "paraphrase.scorer",
+    "WordMethod": "paraphrase.method",
     "cohesion": "clusters.cohesion",
     "fused_gw": "transport.fused",
     "mention_cohesion": "entities.mentions",

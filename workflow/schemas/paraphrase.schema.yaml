@@ -16,9 +16,20 @@ properties:
       required: [name]
       anyOf: [{required: [dev]}, {required: [test]}]
       properties:
-        name: {$ref: common.schema.yaml#/name}
+        name: {$ref: common.schema.yaml#/free_name}
         dev: {$ref: common.schema.yaml#/source}
         test: {$ref: common.schema.yaml#/source}
+        columns:
+          description: >-
+            The files' names for `sentence1`, `sentence2`, `id`, `label`, `score`, `group` or `category`;
+            for a file with no header, their positions from 1. Well-known headers need none.
+          type: object
+          propertyNames: {enum: [sentence1, sentence2, id, label, score, group, category]}
+          additionalProperties: {type: [string, integer], minimum: 1}
+        sample:
+          description: Keep about this many pairs of each split, drawn by `seed` in whole groups.
+          type: integer
+          minimum: 1
   vectors:
     description: Static word vectors, for WMD, WRD and equation 6. They are paired with the first model.
     type: array
@@ -36,25 +47,58 @@ properties:
             Without one, the model's own word-embedding table.
         lowercase: {type: boolean, default: true, description: Whether text is lower-cased before it is looked up.}
   methods:
-    description: The methods to tune on dev. The baselines and the default scorer always run.
+    description: The methods to set up on dev. The baselines always run.
     type: array
     uniqueItems: true
-    items: {enum: [fgw, wsmd, anchored, fitted]}
     default: [fgw, wsmd, anchored, fitted]
+  own:
+    description: Further rows of the tables.
+    type: array
+    default: []
+    items:
+      description: An entry has a `name`, and exactly one of `function`, `column` and `method`.
+      type: object
+      additionalProperties: false
+      required: [name]
+      oneOf:
+        - {required: [function], not: {required: [options]}}
+        - {required: [column], not: {required: [options]}}
+        - required: [method]
+          not: {anyOf: [{required: [higher_is_closer]}, {required: [datasets]}, {required: [block]}]}
+      properties:
+        name: {$ref: common.schema.yaml#/free_name}
+        function: {type: string, description: 'As `mine.py:overlap`: from two lists of sentences to their distances.'}
+        column: {type: string, description: A column of the data that holds distances.}
+        higher_is_closer:
+          description: Whether the function or column gives similarities.
+          type: boolean
+          default: false
+        block:
+          description: What the function or column took from labelled pairs, which decides its block in tables.
+          enum: [no labels, selected, fitted]
+          default: no labels
+        datasets:
+          description: The data sets that the function or column is for. Without them, all.
+          type: array
+          items: {type: string}
+        method: {type: string, description: 'A built-in method, or your own class as `mine.py:Mine`.'}
+        options: {type: object, description: The options of `method`.}
   state:
     description: The hidden state that gives word vectors. 0 is the embedding output.
     type: integer
     minimum: 0
     default: 0
   heads:
-    description: The heads to choose among, such as `["1/9", "2/8"]`. Without them, all.
+    description: >-
+      The heads to choose among, such as `["1/9", "2/8"]`, or whole layers, such as `[5, "5-12"]`. Without them, every head.
     type: [array, "null"]
     minItems: 1
     default: null
     items:
-      description: A head is written layer/head, both counted from 1.
-      type: string
-      pattern: ^[1-9][0-9]*/[1-9][0-9]*$
+      description: Write layer/head, a layer, or first-last for several layers, all counted from 1.
+      type: [string, integer]
+      minimum: 1
+      pattern: ^[1-9][0-9]*([/-][1-9][0-9]*)?$
   alphas:
     description: The weights of the structure term that `fgw` and `anchored` choose among.
     $ref: common.schema.yaml#/alphas
@@ -71,36 +115,6 @@ properties:
     uniqueItems: true
     items: {enum: [absolute, squared]}
     default: [absolute, squared]
-  wsmd:
-    description: Options of `wsmd`.
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      alphas: {$ref: common.schema.yaml#/alphas, default: [0.5], description: The weights of its structure term.}
-      weights: {$ref: common.schema.yaml#/weights}
-      cost: {enum: [euclidean, cosine], default: euclidean, description: The cost between two tokens.}
-      skip: {$ref: common.schema.yaml#/skip, default: [special, punctuation, stop words, continuations]}
-      whiten: {type: boolean, default: true, description: 'Whether vectors are whitened, as estimated on dev.'}
-  anchored:
-    description: Options of `anchored` and `fitted`.
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      weights: {$ref: common.schema.yaml#/weights}
-      skip: {$ref: common.schema.yaml#/skip, default: [special, punctuation]}
-      context:
-        description: >-
-          The hidden state that tells repeated words apart: its number, `late` for two thirds of the way up,
-          or `null` for none.
-        anyOf: [{type: integer, minimum: 0}, {enum: [late, null]}]
-        default: late
-      threshold:
-        description: Tokens count as well matched below this cosine distance.
-        type: number
-        exclusiveMinimum: 0
-        default: 0.4
   resamples:
     description: Bootstrap resamples behind each interval.
     type: integer

@@ -10,8 +10,9 @@ with job(snakemake):
         Model.load(snakemake.input.model),
         Tokens.load(snakemake.input.tokens),
     )
-    states = [model.hidden_state(state) for state in settings["states"]]
+    states = sorted({model.hidden_state(state) for state in settings["states"]})
     layers = model.hidden_state(settings["layers"] or "last", "paraphrase.heads")
+    layers = max(layers, model.depth(model.head_labels()[:1]))  # a hybrid's first layers may have no heads
     encoder = Encoder(model, settings["device"], settings["precision"])
     batches = encoder.run(tokens, states, layers, int(snakemake.wildcards.shard), settings["shards"])
     write_shard(unpad(batches, tokens), snakemake.output[0])

@@ -1,19 +1,22 @@
 from dataclasses import replace
 
 from lmgeom.frames import write_parquet
-from lmgeom.paraphrase.evaluation.ranking import Gold
-from lmgeom.paraphrase.study import labelled, load_terms, open_draft, open_split
+from lmgeom.paraphrase import scorer_file
+from lmgeom.paraphrase.fitting.dev import Dev, fit
+from lmgeom.paraphrase.study import choice, files_of, labelled, load_terms, open_draft, single_heads
 from lmgeom.paraphrase.terms import merge
-from lmgeom.paraphrase.tuning import single_heads, summary, tune
 from lmgeom.pipeline.job import job
 
 with job(snakemake):
-    files, settings = dict(snakemake.input.items()), snakemake.params.settings
-    dev = open_split(files)
-    draft = replace(open_draft(files, settings, dev), **settings["static"])
-    terms = merge([load_terms(shards) for name, shards in files.items() if name.startswith("terms")])
-    gold = Gold.of(dev.table, "dev")
-    recipe = tune(draft, terms, dev, gold, settings["seed"])
-    recipe.save(snakemake.output.scorer)
-    write_parquet(labelled(summary(recipe), snakemake.wildcards), snakemake.output.choice)
-    write_parquet(labelled(single_heads(draft, terms, gold), snakemake.wildcards), snakemake.output.heads)
+    settings, dev_sets = snakemake.params.settings, []
+    for place, name in enumerate(settings["dev_sets"]):
+        files = files_of(snakemake.input, f"dev{place}")
+        draft, sentences = open_draft(files, settings)
+        sentences.live = dev_sets[0].sentences.live if dev_sets else sentences.live  # the model loads once
+        swept = [load_terms(shards) for key, shards in files.items() if key.startswith("terms")]
+        dev_sets.append(Dev(name, sentences, settings["seed"], merge(swept) if swept else None))
+    recipe = fit(replace(draft, **settings["static"]), dev_sets, observed=bool(swept))
+    scorer_file.save(recipe, snakemake.output.scorer)
+    write_parquet(labelled(choice(recipe), settings["names"]), snakemake.output.choice)
+    heads = single_heads(dev_sets[0] if settings["single_heads"] else None)
+    write_parquet(labelled(heads, settings["names"]), snakemake.output.heads)

@@ -1,18 +1,15 @@
+from pathlib import Path
+
 import pandas as pd
 
 from lmgeom.encode.model import Model
-from lmgeom.encode.tokens import Tokenizer
+from lmgeom.paraphrase.live import LiveModel
 from lmgeom.paraphrase.sentences import Sentences
-from lmgeom.paraphrase.word_source import WordSource, model_table_vectors
+from lmgeom.paraphrase.word_source import MODEL_TABLE, WordSource
 from lmgeom.pipeline.job import job
 
 with job(snakemake):
-    texts = Sentences.of(pd.read_parquet(snakemake.input.pairs)).texts
-    if snakemake.input.get("file"):
-        vectors = WordSource(snakemake.input.file).for_texts(texts, snakemake.params.settings["lowercase"])
-    else:
-        from lmgeom.encode.forward import Encoder
-
-        model = Model.load(snakemake.input.model)
-        vectors = model_table_vectors(Tokenizer(model), Encoder(model, "cpu"), texts)
-    vectors.save(snakemake.output[0])
+    files, texts = snakemake.input, Sentences.of(pd.read_parquet(snakemake.input.pairs), both=True).texts
+    live = LiveModel(Model.load(files.model), "cpu", "float32", None) if files.get("model") else None
+    source = WordSource(MODEL_TABLE if live else Path(files.file), snakemake.params.settings["lowercase"])
+    source.for_texts(texts, live).save(snakemake.output[0])

@@ -7,10 +7,9 @@ from lmgeom.paraphrase.sentences import Sentences
 from lmgeom.pipeline.job import job
 
 with job(snakemake):
-    pairs = pd.read_parquet(snakemake.input.pairs)
-    sentences = Sentences.of(pairs)
-    sentences.tokenize(
-        Tokenizer(Model.load(snakemake.input.model)), f"{snakemake.params.settings['source']}, row"
-    )
+    pairs, tokenizer = pd.read_parquet(snakemake.input.pairs), Tokenizer(Model.load(snakemake.input.model))
+    for plain in (False, True):  # the same texts and tokens, but either pairing may be too long
+        sentences = Sentences.of(pairs, f"{snakemake.params.settings['source']}, row", plain, both=True)
+        sentences.tokenize(tokenizer)
     sentences.tokens.save(snakemake.output.tokens)
-    write_json(sentences.unreadable, snakemake.output.unreadable)
+    write_json(vars(sentences.unread), snakemake.output.unread)

@@ -28,3 +28,5 @@ def main() -> None:
         app()
     except (InputError, OSError) as error:
         sys.exit(f"lmgeom: {error}")
+    except KeyboardInterrupt:  # outside a command, where typer would end quietly by itself
+        sys.exit(130)

@@ -62,9 +62,3 @@ def parse_columns(text: str | None) -> dict[str, str | int] | None:
             )
         columns[ours] = int(theirs) if re.fullmatch(r"-?\d{1,9}", theirs) else theirs
     return columns
-
-
-def refuse_overwrite(output: Path | None, *inputs: Path | None) -> None:
-    for given in filter(None, inputs):
-        if output and output.exists() and given.exists() and output.samefile(given):
-            raise InputError(f"--output {output} would overwrite an input; choose another name")

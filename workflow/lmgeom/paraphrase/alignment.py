@@ -1,14 +1,15 @@
 """One pair taken apart: which tokens were matched, and where their attention disagrees."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from lmgeom.errors import InputError
+from lmgeom.paraphrase.batch import Batch
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.sentences import Sentences
-from lmgeom.paraphrase.terms import Group
+from lmgeom.paraphrase.terms import needs
 
 
 class Alignment(NamedTuple):
@@ -24,37 +25,17 @@ class Alignment(NamedTuple):
     distance: float
 
 
-def align(recipe: Recipe, sentences: Sentences, a: int, b: int) -> Alignment:
-    measure = recipe.method.measures[0]
-    if measure.static or measure.kind not in ("anchored", "transport"):
-        raise InputError(
-            f"only anchored, fitted, wmd and wrd on hidden states can be drawn, not {recipe.method.name}"
-        )
-    terms, pair = recipe.pair_terms(measure, sentences), np.array([sorted((a, b))])
-    scored = recipe.distances(terms.over(pair), pair).iloc[0]
+def align(recipe: Recipe, sentences: Sentences, row: int) -> Alignment:
+    one = replace(sentences, pairs=sentences.pairs[[row]])
+    if one.live and recipe.method.uses_model:
+        one = replace(one, encodings=dict(one.live.encode(one, one.in_use(), *needs(recipe, one))), live=None)
+    scored = recipe.table(one).iloc[0]
     if scored["reason"]:
         raise InputError(f"this pair has no distance: {scored['reason']}")
-    group = Group(terms.space, pair)
-    plan = terms.space.match(group.points, group.pairs)
-    close = plan.costs < measure.threshold if recipe.heads else np.ones(len(plan.costs), bool)
-    structure = np.zeros(len(close))
-    if recipe.heads and close.any():
-        entries = terms.structure(group, plan, by_cell=True).mean(axis=1).reshape(close.sum(), -1)
-        structure[close] = (entries.sum(axis=0) + entries.sum(axis=1)) / 2
-    ends = dict(zip("ab" if a <= b else "ba", (plan.rows, plan.columns), strict=True))
-    links = pd.DataFrame(
-        {
-            "a": ends["a"],
-            "b": ends["b"],
-            "mass": plan.mass,
-            "cost": plan.costs,
-            "matched": close,
-            "structure": structure,
-        }
-    )
-    return Alignment(
-        sentences.pieces(a, lower=False),
-        sentences.pieces(b, lower=False),
-        links.sort_values(["a", "b"], ignore_index=True),
-        scored["distance"],
-    )
+    batch = Batch(recipe, one, one.pairs)
+    links: dict = {"matched": True, "structure": 0.0, **recipe.method.links(batch)}
+    if batch.swapped[0]:
+        links["a"], links["b"] = links["b"], links["a"]
+    table = pd.DataFrame(links)[["a", "b", "mass", "cost", "matched", "structure"]]
+    tokens_a, tokens_b = (one.pieces(text, lower=False) for text in one.pairs[0])
+    return Alignment(tokens_a, tokens_b, table.sort_values(["a", "b"], ignore_index=True), scored["distance"])

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lmgeom.paraphrase.alignment import align
-from lmgeom.paraphrase.evaluation.gold import gold_column
+from lmgeom.paraphrase.evaluation.gold import gold_columns
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.sentences import Sentences
 
@@ -33,14 +33,14 @@ def choose(gold: pd.Series, distances: pd.Series, each: int = _EACH) -> pd.DataF
 def extremes(recipe: Recipe, test: Sentences, distances: pd.Series) -> pd.DataFrame:
     """A row a pair. `closer` is the share of scored pairs with a smaller distance; `links` as in `align`."""
     pairs = pd.DataFrame(test.table).reset_index(drop=True)
-    pairs = pairs.assign(
-        gold=pairs[gold_column(pairs, "test")].astype(float),
+    pairs = pairs[["id", "sentence1", "sentence2"]].assign(
+        gold=pairs[gold_columns(pairs, "test")[0]].astype(float),
         distance=distances,
         closer=(distances.rank(method="min") - 1) / distances.count(),
     )
-    place, rows = {text: i for i, text in enumerate(test.texts)}, []
-    for pair in choose(pairs["gold"], distances).join(pairs).to_dict("records"):
-        found = align(recipe, test, place[pair["sentence1"].strip()], place[pair["sentence2"].strip()])
+    chosen, rows = choose(pairs["gold"], distances), []
+    for row, pair in zip(chosen.index, pairs.loc[chosen.index].to_dict("records"), strict=True):
+        found, pair = align(recipe, test, row), pair | chosen.loc[row].to_dict()
         links = found.links.to_dict("records")
         rows.append(pair | {"tokens1": found.tokens_a, "tokens2": found.tokens_b, "links": links})
-    return pd.DataFrame(rows, columns=_COLUMNS).assign(method=recipe.method.label)
+    return pd.DataFrame(rows, columns=_COLUMNS).assign(method=recipe.method.label, title=recipe.method.title)

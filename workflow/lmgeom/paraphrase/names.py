@@ -11,3 +11,8 @@ class Block(StrEnum):
     UNSUPERVISED = "no labels"
     SELECTED = "selected"
     FITTED = "fitted"
+
+
+def is_published_model(name: str) -> bool:
+    """Whether this is the model that both studies were published with."""
+    return name in ("google-bert/bert-base-uncased", "bert-base-uncased")

@@ -1,8 +1,7 @@
 """`PairScorer`: distances between a user's own sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,34 +12,31 @@ from lmgeom import __version__
 from lmgeom.encode.model import DEFAULT_MODEL, Model
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
+from lmgeom.paraphrase import methods, scorer_file
 from lmgeom.paraphrase.alignment import Alignment, align
-from lmgeom.paraphrase.evaluation.ranking import Gold
-from lmgeom.paraphrase.methods import Method, define
-from lmgeom.paraphrase.presets import unfitted
-from lmgeom.paraphrase.recipe import Recipe, draft
-from lmgeom.paraphrase.runner import Runner
-from lmgeom.paraphrase.sentences import Columns, checked_texts
-from lmgeom.paraphrase.statistics import Statistics
-from lmgeom.paraphrase.terms import Terms
-from lmgeom.paraphrase.tuning import tune
-from lmgeom.paraphrase.word_source import Vectors, is_model_table
+from lmgeom.paraphrase.fitting.dev import Dev, fit
+from lmgeom.paraphrase.live import LiveModel
+from lmgeom.paraphrase.method import HeadMethod, Method
+from lmgeom.paraphrase.recipe import Recipe
+from lmgeom.paraphrase.sentences import PairTable, Sentences
+from lmgeom.paraphrase.texts import as_pairs
+from lmgeom.paraphrase.word_source import Vectors, WordSource
 
 
 class PairScorer:
     """Scores sentence pairs, keeping the model loaded between calls.
 
-    `model` is a Hugging Face name or a folder. `method` is one of edit, cosine, bertscore, wmd, wrd,
-    fgw, wsmd, anchored and fitted; with none, the default anchored distance is used, or WMD if
-    `vectors` are given. `vectors` is a word2vec, GloVe or fastText file, a mapping from word to
-    vector such as gensim's, or "model" for the model's own word embeddings. `heads` (such as
-    `["1/9"]`) and `alpha` replace a method's usual choice; `fit` selects among `heads`. `threads`
-    limits the cores used. Further options are those of `methods.define`.
+    `model` is a Hugging Face name or a folder. `method` is a built-in method's name, or a subclass of
+    `Method`; with none, the default is used, or WMD if `vectors` are given. `vectors` is a word2vec, GloVe
+    or fastText file, a mapping from word to vector such as gensim's, or "model" for the model's own word
+    embeddings. `heads` (such as `["1/9"]` or `["5-12"]`) and `alpha` replace a method's usual choice; `fit`
+    selects among `heads`. `threads` limits the cores used. Further keywords are the method's options.
     """
 
     def __init__(
         self,
         model: StrPath | None = None,
-        method: str | None = None,
+        method: str | type[Method] | None = None,
         vectors: Vectors | None = None,
         *,
         revision: str | None = None,
@@ -54,73 +50,93 @@ class PairScorer:
     ) -> None:
         if threads is not None and threads < 1:
             raise InputError(f"threads must be at least 1, or None for every core, not {threads}")
+        if alpha is not None and not 0 <= alpha <= 1:
+            raise InputError(f"alpha must be from 0 to 1, not {alpha}")
         self._name, self._heads, self._alpha, self._lowercase = method, heads, alpha, lowercase
         self._options: dict[str, Any] = options | {"static": vectors is not None}
-        self._vectors = _vectors_name(vectors)
         self._recipe: Recipe | None = None
-        needs_model = self._method(fitting=True).uses_model or is_model_table(vectors)
+        to_fit = self._method(fitting=True)
+        if not isinstance(to_fit, HeadMethod) and (heads is not None or alpha is not None):
+            raise InputError(f"{to_fit.name} has no heads or alpha; methods such as fgw and anchored do")
+        self._words = None if vectors is None else WordSource(vectors, lowercase)
+        needs_model = to_fit.uses_model or (self._words and self._words.is_model_table)
         fetched = Model.fetch(model or DEFAULT_MODEL, revision) if needs_model else None
-        self._runner = Runner(fetched, vectors, device, precision, threads)
+        self._live = LiveModel(fetched, device, precision, threads)
 
     @classmethod
     def load(
-        cls, path: StrPath, *, model: StrPath | None = None, vectors: Vectors | None = None, **running: Any
+        cls,
+        path: StrPath,
+        *,
+        model: StrPath | None = None,
+        vectors: Vectors | None = None,
+        method: str | type[Method] | None = None,
+        **running: Any,
     ) -> "PairScorer":
-        """Open a file from `save` or `lmgeom fit`. `model` and `vectors` say where its files are now."""
-        recipe = Recipe.load(path)
-        moved = model is not None and Path(model).expanduser().is_dir()
-        if model and not moved and str(model).split("/")[-1] != (recipe.model or "").split("/")[-1]:
-            raise InputError(
-                f"{path} was fitted for {recipe.model}, not {model}; fit a scorer for that model"
-            )
+        """Open a file from `save` or `lmgeom fit`. `model` and `vectors` say where its files are now.
+
+        If it was fitted with a method of your own, give that as `method`.
+        """
+        recipe = scorer_file.load(path, method)
         if recipe.method.static and vectors is None and recipe.vectors is None:
             raise InputError(f"{path} was fitted with vectors held in memory; pass them as `vectors`")
-        scorer = cls(
-            model if moved else recipe.model,
-            recipe.method.name,
-            recipe.vectors if vectors is None else vectors,
-            revision=None if moved else recipe.revision,
-            **running,
-        )
-        if scorer._options["static"] != recipe.method.static:
+        if vectors is not None and not recipe.method.static:
             raise InputError(f"{path} was fitted without static vectors")
-        scorer._recipe = recipe
+        name, revision = scorer_file.model_for(recipe, path, model)
+        scorer = cls(
+            name,
+            type(recipe.method),
+            recipe.vectors if vectors is None else vectors,
+            revision=revision,
+            lowercase=recipe.lowercase,
+            **running | recipe.method.options,
+        )
+        if scorer._live.model:
+            scorer_file.check_model(recipe, path, scorer._live.model)
+        scorer._recipe = scorer._placed(recipe)
         return scorer
 
     @property
     def recipe(self) -> Recipe:
         """Every choice in force: method, heads, α and so on."""
         if self._recipe is None:
-            recipe = unfitted(self._method(fitting=False), self._runner.model, self._heads, self._alpha)
-            self._recipe = replace(recipe, vectors=self._vectors, lowercase=self._lowercase)
+            self._recipe = self._placed(self._unfitted())
         return self._recipe
+
+    @property
+    def files(self) -> list[StrPath]:
+        """The model's folder, the vector file and the method's source, which no output may overwrite."""
+        model, words = self._live.model, self._words
+        own = [] if self._name is None else [methods.file_of(self._method(fitting=True))]
+        return [*own, *filter(None, [model.folder if model else None, words.file if words else None])]
 
     @property
     def signature(self) -> str:
         """One line to quote with a score."""
-        recipe, model = self.recipe, self._runner.model
-        parts = [f"lmgeom {__version__}", recipe.method.describe()]
-        if model:
-            parts.append(
-                f"{model.name}{f'@{model.revision[:7]}' if model.revision else ''} {self._runner.precision}"
-            )
-        if recipe.method.static:
-            parts.append(f"vectors {self._vectors or 'in memory'}{'' if recipe.lowercase else ', cased'}")
+        recipe, live = self.recipe, self._live
+        parts = [f"lmgeom {__version__}", recipe.method.describe(live.model)]
+        if live.model:
+            from lmgeom.devices import precision_in_force
+
+            precision = precision_in_force(live.device, live.precision)
+            parts.append(f"{live.model.name}@{live.model.identity.short} {precision}")
+        if self._words:
+            parts.append(f"vectors {self._words.name or 'in memory'}{'' if recipe.lowercase else ', cased'}")
         return " | ".join(filter(None, [*parts, recipe.choices(), recipe.origin]))
 
     def score(self, sentences_a: Sequence[str], sentences_b: Sequence[str]) -> np.ndarray:
         """The distance of each pair, in order; NaN for one that `table` gives a reason for."""
-        return self.recipe.distance(*self._terms(_columns(sentences_a, sentences_b), "pair"))
+        return self.recipe.distances(self._prepare(self.recipe.method, as_pairs(sentences_a, sentences_b)))
 
     def table(self, sentences_a: Sequence[str], sentences_b: Sequence[str]) -> pd.DataFrame:
-        """A row a pair: `distance`, `probability` (fitted on labels only), `reason` and `converged`."""
-        return self.score_pairs(_columns(sentences_a, sentences_b), "pair")
+        """A row a pair: `distance`, `probability` if there is one, `reason`, `converged` and `unread`."""
+        return self.score_pairs(as_pairs(sentences_a, sentences_b), "pair")
 
     def fit(
         self, sentences_a: Sequence[str], sentences_b: Sequence[str], labels: ArrayLike, seed: int = 0
     ) -> "PairScorer":
         """Select or fit on labelled pairs: 1 for a paraphrase and 0 otherwise, or graded similarities."""
-        pairs = pd.DataFrame(_columns(sentences_a, sentences_b))
+        pairs = pd.DataFrame(as_pairs(sentences_a, sentences_b))
         try:
             gold = np.asarray(labels, np.float64)
         except (TypeError, ValueError) as error:
@@ -128,62 +144,63 @@ class PairScorer:
         if gold.shape != (len(pairs),):
             raise InputError(f"there are {len(pairs)} pairs, but labels has shape {gold.shape}")
         pairs["label" if np.isin(gold, (0, 1)).all() else "score"] = gold
-        return self.fit_pairs(pairs, "the input", seed)
+        return self.fit_pairs({"the input": pairs}, seed)
 
     def save(self, path: StrPath) -> None:
-        self.recipe.save(path)
+        scorer_file.save(self.recipe, path)
 
     def explain(self, sentence_a: str, sentence_b: str) -> Alignment:
         """Which words were matched, and where the structure differs. `report.alignment` draws it."""
-        recipe = self.recipe
-        sentences = self._runner.prepare(recipe, _columns([sentence_a], [sentence_b]), "pair")
-        if recipe.method.uses_model:
-            sentences = self._runner.encoded(recipe, sentences, np.unique(sentences.pairs))
-        return align(
-            recipe, sentences, *(sentences.texts.index(text.strip()) for text in (sentence_a, sentence_b))
-        )
+        return align(self.recipe, self._prepare(self.recipe.method, as_pairs([sentence_a], [sentence_b])), 0)
 
-    def score_pairs(self, pairs: Columns, place: str) -> pd.DataFrame:
+    def score_pairs(self, pairs: PairTable, place: str) -> pd.DataFrame:
         """As `table`, for what `read_pairs` returns. `place` goes before a row's number in messages."""
-        return self.recipe.distances(*self._terms(pairs, place))
+        return self.recipe.table(self._prepare(self.recipe.method, pairs, place))
 
-    def fit_pairs(self, pairs: pd.DataFrame, source: str, seed: int = 0) -> "PairScorer":
-        """As `fit`, for what `read_pairs` returns from `source`."""
-        gold = Gold.of(pairs, source)
+    def fit_pairs(self, data_sets: Mapping[str, pd.DataFrame], seed: int = 0) -> "PairScorer":
+        """As `fit`, for one or more named tables as `read_pairs` returns them."""
         method = self._method(fitting=True)
-        if self._alpha is not None:
-            method = replace(method, alphas=define(method.name, alphas=[self._alpha]).alphas)
-        recipe = replace(
-            draft(method, self._runner.model, self._heads), vectors=self._vectors, lowercase=self._lowercase
-        )
-        dev = self._runner.prepare(recipe, pairs, f"{source}, row")
-        vectors_only = self._runner.encode(replace(recipe, heads=()), dev, np.arange(len(dev.texts)))
-        statistics = Statistics.fit(method.measures[0], dev, (encoding for _, encoding in vectors_only))
-        recipe = replace(recipe, statistics=statistics)
-        self._recipe = tune(recipe, self._runner.terms(recipe, dev), dev, gold, seed)
+        if self._alpha is not None and isinstance(method, HeadMethod):
+            method = replace(method, alphas=(self._alpha,))
+        draft = self._placed(Recipe.draft(method, self._live.model, self._heads))
+        dev_sets = [
+            Dev(name, self._prepare(method, pairs, f"{name}, row"), seed) for name, pairs in data_sets.items()
+        ]
+        self._recipe = fit(draft, dev_sets)
         return self
 
-    def _terms(self, pairs: Columns, place: str) -> tuple[Terms, np.ndarray]:
-        sentences = self._runner.prepare(self.recipe, pairs, place)
-        return self._runner.terms(self.recipe, sentences), sentences.pairs
-
     def _method(self, fitting: bool) -> Method:
-        name = self._name or ("wmd" if self._options["static"] else "fitted" if fitting else "default")
-        if fitting:
-            return define(name, **self._options)
-        usual = {"whiten": False} if name == "wsmd" else {}  # whitening needs a fit
-        return define("default" if name == "anchored" else name, **usual | self._options)
+        kind = methods.find(
+            self._name or ("wmd" if self._options["static"] else "fitted" if fitting else "anchored")
+        )
+        return kind.define(**self._options) if fitting else kind.without_fit(**self._options)
 
+    def _unfitted(self) -> Recipe:
+        method, model = self._method(fitting=False), self._live.model
+        recipe = Recipe.unfitted(method, model)
+        if self._heads is not None:
+            heads = Recipe.draft(method, model, self._heads).heads
+            recipe = replace(
+                recipe, heads=heads, alphas=recipe.alphas[:1] * len(heads), origin="the heads given"
+            )
+        if self._alpha is not None:
+            alphas = (float(self._alpha),) * len(recipe.heads)
+            recipe = replace(recipe, alphas=alphas, origin=f"{recipe.origin}; α as given")
+        return recipe
 
-def _columns(sentences_a: Sequence[str], sentences_b: Sequence[str]) -> dict[str, np.ndarray]:
-    first, second = checked_texts(sentences_a, "sentences_a"), checked_texts(sentences_b, "sentences_b")
-    if len(first) != len(second):
-        raise InputError(f"sentences_a has {len(first)} sentences but sentences_b has {len(second)}")
-    sides = {"sentence1": np.array(first, object), "sentence2": np.array(second, object)}
-    return {"row": np.arange(1, len(first) + 1), **sides}
+    def _placed(self, recipe: Recipe) -> Recipe:
+        """With where its files are, so that it can be saved and found again from any folder."""
+        if model := self._live.model:
+            name = model.name if model.revision else model.folder
+            recipe = replace(recipe, model=name, revision=model.revision, identity=model.identity)
+        return replace(recipe, vectors=self._words.name if self._words else None, lowercase=self._lowercase)
 
-
-def _vectors_name(vectors: Vectors | None) -> str | None:
-    if not isinstance(vectors, str | Path):
-        return None
-    return str(vectors if is_model_table(vectors) else Path(vectors).expanduser().resolve())
+    def _prepare(self, method: Method, pairs: PairTable, place: str = "pair") -> Sentences:
+        """Everything short of encoding, so that bad input is refused before the slow part."""
+        sentences = Sentences.of(pairs, place, method.plain_typography)
+        sentences.model, sentences.live = self._live.model, self._live
+        if method.uses_model:
+            sentences.tokenize(self._live.tokenizer)
+        if self._words:
+            sentences.static = self._words.for_texts(sentences.texts, self._live)
+        return sentences

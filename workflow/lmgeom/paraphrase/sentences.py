@@ -1,66 +1,73 @@
-"""The distinct sentences of some pairs, and what is known about each."""
+"""The distinct sentences of some pairs, and what is known about each, in memory or on disk."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from lmgeom.arrays import bounds_of
 from lmgeom.encode.model import Model
+from lmgeom.encode.reading import Unread
 from lmgeom.encode.store import Encoding
-from lmgeom.encode.tokens import SPECIAL, Tokenizer, Tokens
+from lmgeom.encode.tokens import Tokenizer, Tokens
 from lmgeom.errors import InputError
-from lmgeom.paraphrase.static import StaticVectors
-from lmgeom.readers.pair_groups import linked_groups
+from lmgeom.paraphrase.texts import canonical, in_plain_typography
+
+if TYPE_CHECKING:
+    from lmgeom.paraphrase.live import LiveModel
+    from lmgeom.paraphrase.static import StaticVectors
 
 MAX_TOKENS = 1024  # all of BERT-base's attention for one such text is 600 MB
-_SURROGATE = re.compile("[\ud800-\udfff]")
+MAX_CHARACTERS = 100_000  # checked first, since tokenizing takes far more memory than its text
 # The columns of `read_pairs`. Building a DataFrame takes longer than scoring one pair.
-Columns: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]
+PairTable: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]
 
 
 @dataclass
 class Sentences:
     """`pairs[i]` holds two positions in `texts`. The later fields are filled as a method needs them.
 
-    The texts are sorted and each pair's lower position comes first, so a distance cannot depend on
-    which sentence the user gave first, even where several plans are optimal.
+    The texts are sorted, and methods get the lower position first. So a distance cannot depend on which
+    sentence the user gave first, even where several plans are optimal.
     """
 
-    table: Columns
+    table: PairTable
     texts: list[str]
     pairs: np.ndarray
+    place: str = "pair"  # such as "pairs.tsv, row": it goes before a row's number in messages
     model: Model | None = None
     tokens: Tokens | None = None
-    unreadable: Sequence[int] = ()  # texts in which the model knows no token
+    unread: Unread = field(default_factory=Unread)
+    static: "StaticVectors | None" = None
     encodings: Mapping[int, Encoding] = field(default_factory=dict)
-    static: StaticVectors | None = None
+    live: "LiveModel | None" = None  # encodes them when they are wanted, if `encodings` is empty
 
     @classmethod
-    def of(cls, table: Columns) -> "Sentences":
-        # Spaces around a cell are a token to some models, and never what its writer meant.
-        sides = [[text.strip() for text in table[side].tolist()] for side in ("sentence1", "sentence2")]
-        texts = sorted({*sides[0], *sides[1]})
-        place = {text: i for i, text in enumerate(texts)}
-        pairs = np.array([[place[text] for text in side] for side in sides], np.intp).T
-        return cls(table, texts, np.sort(pairs, axis=1))
-
-    def tokenize(self, tokenizer: Tokenizer, place: str) -> None:
-        """`place`, such as "pairs.tsv, row", starts the message about a text that is too long."""
-        self.tokens = tokens = tokenizer(self.texts)
-        limit, lengths = min(tokenizer.limit, MAX_TOKENS), tokens.lengths[self.pairs].max(axis=1)
-        if len(too_long := np.flatnonzero(lengths > limit)):
-            others = f" (as do {len(too_long) - 1} more)" if len(too_long) > 1 else ""
-            row = np.asarray(self.table["row"])[too_long[0]]
-            raise InputError(
-                f"{place} {row} has a text of {lengths[too_long[0]]} tokens, over the limit of "
-                f"{limit}{others}. Shorten or split it; texts are never cut silently."
+    def of(
+        cls, table: PairTable, place: str = "pair", plain: bool = False, both: bool = False
+    ) -> "Sentences":
+        """`plain` pairs the texts in plain typography. With `both`, one encoding serves either way."""
+        given = [list(map(canonical, table[side].tolist())) for side in ("sentence1", "sentence2")]
+        distinct = {*given[0], *given[1]}
+        if max(map(len, distinct), default=0) > MAX_CHARACTERS:
+            _refuse_long(
+                table, place, np.array([list(map(len, x)) for x in given]).T, MAX_CHARACTERS, "characters"
             )
-        known = bounds_of((tokens.words != SPECIAL) & (tokens.ids != tokenizer.unknown_id))
-        self.unreadable = np.flatnonzero(np.diff(known[tokens.bounds]) == 0).tolist()
+        plainer = {text: in_plain_typography(text) for text in distinct} if plain or both else {}
+        texts = sorted({*plainer.values(), *(distinct if both or not plain else ())})
+        number = {text: i for i, text in enumerate(texts)}
+        sides = [[number[plainer[text] if plain else text] for text in side] for side in given]
+        return cls(table, texts, np.array(sides, np.intp).T, place)
+
+    def tokenize(self, tokenizer: Tokenizer) -> None:
+        self.tokens, limit = tokenizer(self.texts), min(tokenizer.limit, MAX_TOKENS)
+        _refuse_long(self.table, self.place, self.tokens.lengths[self.pairs], limit, "tokens")
+        self.unread = Unread.find(tokenizer, self.texts, self.tokens)
+
+    def in_use(self) -> np.ndarray:
+        """The positions of the texts that some pair holds."""
+        return np.unique(self.pairs)
 
     def pieces(self, text: int, lower: bool = True) -> list[str]:
         """The text that each token stands for; a special token stands for ""."""
@@ -69,16 +76,11 @@ class Sentences:
         pieces = [whole[start:end].strip() for start, end in spans]
         return list(map(str.lower, pieces)) if lower else pieces
 
-    def groups(self) -> np.ndarray:
-        return linked_groups(self.table)
 
-
-def checked_texts(texts: object, name: str) -> list[str]:
-    """A user's sequence of sentences as a list."""
-    if isinstance(texts, str | bytes | Mapping | set | frozenset) or not hasattr(texts, "__iter__"):
-        raise InputError(f"{name} must be a list of sentences, not a {type(texts).__name__}")
-    listed = list(texts)
-    for place, text in enumerate(listed):
-        if not isinstance(text, str) or _SURROGATE.search(text):
-            raise InputError(f"{name}[{place}] is {text!r}, not text. Write a missing sentence as ''.")
-    return listed
+def _refuse_long(table: PairTable, place: str, lengths: np.ndarray, limit: int, unit: str) -> None:
+    if len(too_long := np.flatnonzero(lengths.max(axis=1, initial=0) > limit)):
+        others = f" (as do {len(too_long) - 1} more)" if len(too_long) > 1 else ""
+        raise InputError(
+            f"{place} {np.asarray(table['row'])[too_long[0]]} has a text of {lengths[too_long[0]].max():,} "
+            f"{unit}, over the limit of {limit:,}{others}. Shorten or split it; texts are never cut silently."
+        )

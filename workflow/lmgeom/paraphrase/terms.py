@@ -1,194 +1,159 @@
-"""What each measure computes for a pair, and the loop that runs it over many."""
+"""Running a method over many pairs."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 from tqdm import tqdm
 
-from lmgeom.paraphrase.points import Space
+from lmgeom.errors import InputError
+from lmgeom.paraphrase.batch import Batch
+from lmgeom.paraphrase.heads import members
+from lmgeom.paraphrase.method import HeadMethod, WordMethod
+from lmgeom.paraphrase.sentences import Sentences
 from lmgeom.threads import available_threads, map_in_threads
-from lmgeom.transport.anchored import disagreement
-from lmgeom.transport.bags import Plans
-from lmgeom.transport.fused import fused_gw
 
-# One array entry per pair, under the keys that apply:
-#   word (pairs,), structure (pairs, heads), fused (pairs, heads, alphas): NaN where there is a reason
-#   reason (pairs,): why the pair has no score, or ""
-#   capped (pairs,): how many of its solves ran out of steps
+if TYPE_CHECKING:
+    from lmgeom.paraphrase.recipe import Recipe
+
+# Arrays with a row a pair. A method's own are NaN where there is a reason, and absent if all have one:
+#   word (pairs,), structure (pairs, heads), fused (pairs, heads, alphas), or whatever else it computes
+#   reason: why the pair has no distance, or ""
+#   capped: how many of its solves ran out of steps
 Terms = dict[str, np.ndarray]
-_VALUES_A_TASK = 2**21  # about what a core's share of the cache holds
+_VALUES_A_BATCH = 2**21  # about what a core's share of the cache holds
 
 
-class Group:
-    """The sentences of a few pairs. `pairs` holds their positions in `texts` and in `points`."""
+def compute(
+    recipe: "Recipe",
+    sentences: Sentences,
+    pairs: np.ndarray | None = None,
+    function: Callable[[Batch], dict] | None = None,
+) -> Terms:
+    """The method's terms for these pairs, or else for all. A `function` takes the place of its own."""
+    pairs = sentences.pairs if pairs is None else pairs
 
-    def __init__(self, space: Space, pairs: np.ndarray) -> None:
-        self.texts, self.pairs = np.unique(pairs, return_inverse=True)
-        if space.measure.uses_points:
-            self.points = space.points(self.texts)
+    def work(encoded: Sentences, pairs: np.ndarray, threads: int | None) -> Terms:
+        parts = (replace(recipe, method=part) for part in recipe.method.parts)
+        return merge(
+            [_compute_part(part, function or part.method.terms, encoded, pairs, threads) for part in parts]
+        )
 
-
-def _pair_by_pair(one: Callable[[Any, Group, int, int], dict]) -> Callable[[Any, Group], dict]:
-    def many(self: "PairTerms", group: Group) -> dict:
-        found = [one(self, group, a, b) for a, b in group.pairs.tolist()]
-        return {name: [terms[name] for terms in found] for name in found[0]}
-
-    return many
-
-
-class PairTerms:
-    """A measure's terms at some heads (indices, as in `Model.head_index`) and values of α."""
-
-    def __init__(self, space: Space, heads: Sequence[int] = (), alphas: Sequence[float] = ()) -> None:
-        self.space, self.heads, self.alphas = space, list(heads), list(alphas)
-        self._compute: Callable[[Group], dict] = getattr(self, f"_{space.measure.kind}")
-        in_order = self.heads == list(range(len(self.heads)))
-        self._chosen = slice(len(self.heads)) if in_order else self.heads  # a slice copies nothing
-
-    def over(self, pairs: np.ndarray, threads: int | None = None) -> Terms:
-        terms, measure = self._blank(len(pairs)), self.space.measure
-
-        def without_reason(places: np.ndarray, reasons: np.ndarray) -> np.ndarray:
-            terms["reason"][places] = found = np.where(reasons[:, 0] != "", reasons[:, 0], reasons[:, 1])
-            return found == ""
-
-        def fill(task: np.ndarray) -> int:
-            group, places = Group(self.space, pairs[task]), task
-            if measure.uses_points:
-                usable = without_reason(task, group.points.reasons[group.pairs])
-                group.pairs, places = group.pairs[usable], task[usable]
-            if len(places):
-                for name, values in self._compute(group).items():
-                    terms[name][places] = values
-            return len(task)
-
-        (texts, positions), places = np.unique(pairs, return_inverse=True), np.arange(len(pairs))
-        places = places[without_reason(places, self.space.reasons(texts)[positions])]
-        tasks = np.split(places, self._task_starts(pairs[places])) if len(places) else []
-        with tqdm(total=len(places), desc=measure.kind, unit="pair", delay=2, leave=False) as progress:
-            for done in map_in_threads(fill, tasks, threads or available_threads()):
-                progress.update(done)
-        return terms
-
-    def attention(self, text: int) -> Any:
-        return self.space.sentences.encodings[text].attention[self._chosen]
-
-    def problem(self, group: Group, a: int, b: int) -> dict:
-        """The arrays that `fused_gw` gets for a pair."""
-        first, second = map(self.attention, group.texts[[a, b]].tolist())
-        if self.space.measure.kind == "gromov":
-            cost = np.zeros((first.shape[1], second.shape[1]))
-            return {"cost": cost, "structure_a": first, "structure_b": second}
-        bags = group.points.bags
-        cost = self.space.cost(bags, a, b)
-        if self.space.measure.kind == "balanced":
-            first, second = _balance(cost, first.astype(np.float64), second.astype(np.float64))
-        return {
-            "cost": cost,
-            "structure_a": first,
-            "structure_b": second,
-            "weights_a": bags.weights[bags.of(a)],
-            "weights_b": bags.weights[bags.of(b)],
-        }
-
-    def structure(self, group: Group, plans: Plans, by_cell: bool = False) -> np.ndarray:
-        attention = list(map(self.attention, group.texts.tolist()))
-        return disagreement(attention, group.pairs, plans, self.space.measure.threshold, by_cell)
-
-    def _task_starts(self, pairs: np.ndarray) -> np.ndarray:
-        """Tasks are long enough to run mostly in compiled code, where threads do not hold each other up."""
-        sentences, measure = self.space.sentences, self.space.measure
-        values = np.full(len(pairs), _VALUES_A_TASK // 1024)
-        if measure.static:
-            assert sentences.static is not None
-            lengths = sentences.static.bounds[pairs + 1] - sentences.static.bounds[pairs]
-            values = np.maximum(values, 4 * lengths.prod(axis=1))
-        elif measure.uses_model:
-            assert sentences.tokens is not None and sentences.model is not None
-            lengths = sentences.tokens.lengths[pairs]
-            width = len(measure.states) * sentences.model.width
-            values = (lengths * (width + lengths * len(self.heads))).sum(axis=1)
-        return 1 + np.flatnonzero(np.diff(np.cumsum(values) // _VALUES_A_TASK))
-
-    def _blank(self, size: int) -> Terms:
-        shapes = {"word": (), "structure": (len(self.heads),), "fused": (len(self.heads), len(self.alphas))}
-        names = {
-            "fused": ["fused"],
-            "balanced": ["fused"],
-            "gromov": ["structure"],
-            "anchored": ["word", "structure"],
-        }
-        terms = {
-            name: np.full((size, *shapes[name]), np.nan)
-            for name in names.get(self.space.measure.kind, ["word"])
-        }
-        return terms | {"reason": np.full(size, "", "U18"), "capped": np.zeros(size, np.int32)}
-
-    @_pair_by_pair
-    def _edit(self, group: Group, a: int, b: int) -> dict:
-        """Word insertions, deletions and substitutions, over the longer length."""
-        first, second = (self.space.sentences.texts[group.texts[side]].lower().split() for side in (a, b))
-        return {"word": Levenshtein.normalized_distance(first, second)}
-
-    def _cosine(self, group: Group) -> dict:
-        """One minus the cosine of the mean vectors."""
-        means = group.points.bags.means()
-        lengths = np.linalg.norm(means, axis=1, keepdims=True)
-        first, second = (means / np.where(lengths > 0, lengths, 1))[group.pairs.T]
-        return {"word": np.sum((first - second) ** 2, axis=1) / 2}
-
-    @_pair_by_pair
-    def _bertscore(self, group: Group, a: int, b: int) -> dict:
-        """One minus the F1 of greedy matching (Zhang et al. 2020); special tokens can only be matched to."""
-        bags = group.points.bags
-        similarity = 1 - self.space.cost(bags, a, b)
-        p, q = (bags.weights[bags.of(side)] * self.space.is_word(group.texts[side]) for side in (a, b))
-        precision = np.average(similarity.max(axis=1), weights=p)
-        recall = np.average(similarity.max(axis=0), weights=q)
-        positive = precision > 0 and recall > 0
-        return {"word": 1 - 2 * precision * recall / (precision + recall) if positive else 1.0}
-
-    def _transport(self, group: Group) -> dict:
-        """WMD (Kusner et al. 2015) or WRD (Yokoi et al. 2020), by the measure's cost and weights."""
-        return {"word": self.space.transport(group.points, group.pairs)}
-
-    @_pair_by_pair
-    def _fused(self, group: Group, a: int, b: int) -> dict:
-        """Equation 5: one plan for words and structure."""
-        solved = fused_gw(**self.problem(group, a, b), alphas=self.alphas, loss=self.space.measure.loss)
-        return {"fused": solved.distance, "capped": np.count_nonzero(~solved.converged)}
-
-    _balanced = _fused
-
-    @_pair_by_pair
-    def _gromov(self, group: Group, a: int, b: int) -> dict:
-        """The second term of equation 6, which knows nothing of word vectors or α."""
-        solved = fused_gw(**self.problem(group, a, b), alphas=1, loss=self.space.measure.loss)
-        return {"structure": solved.distance[:, 0], "capped": np.count_nonzero(~solved.converged)}
-
-    def _anchored(self, group: Group) -> dict:
-        plans = self.space.match(group.points, group.pairs)
-        return {"word": plans.totals(), "structure": self.structure(group, plans)}
+    live = sentences.live
+    if live and recipe.method.uses_model and len(pairs):
+        return _assemble(len(pairs), live.in_chunks(work, sentences, pairs, *needs(recipe, sentences)))
+    return work(sentences, pairs, live.threads if live else None)
 
 
-def _balance(cost: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Scale each head so that its squared loss gains WSMD's `k = mean(cost) / mean((A - B)²)`."""
-    heads = (1, 2)
-    mean_loss = a.var(heads) + b.var(heads) + (a.mean(heads) - b.mean(heads)) ** 2
-    k = np.divide(cost.mean(), mean_loss, out=np.zeros_like(mean_loss), where=mean_loss > 0)
-    return a * np.sqrt(k)[:, None, None], b * np.sqrt(k)[:, None, None]
+def needs(recipe: "Recipe", sentences: Sentences) -> tuple[list[int], int]:
+    """The hidden states that a recipe reads, and the number of layers whose attention it does."""
+    model = sentences.model
+    assert model is not None
+    labels, states = model.head_labels(), {model.hidden_state(state) for state in recipe.method.states}
+    return sorted(states), model.depth(labels[members(model, head)[-1]] for head in recipe.heads)
 
 
 def merge(parts: Sequence[Terms]) -> Terms:
-    """Several measures' terms for the same pairs, as one."""
-    merged = parts[0]
+    """Several parts' terms for the same pairs, as one. Terms of the same name add up."""
+    merged = dict(parts[0])
     for part in parts[1:]:
         reason = np.where(merged["reason"] != "", merged["reason"], part["reason"])
-        merged = merged | part | {"reason": reason, "capped": merged["capped"] + part["capped"]}
+        merged |= {name: merged.get(name, 0) + values for name, values in part.items() if name != "reason"}
+        merged["reason"] = reason
     return merged
 
 
 def concatenate(parts: Sequence[Terms]) -> Terms:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    ends = np.cumsum([len(part["reason"]) for part in parts])
+    return _assemble(
+        ends[-1], ((np.arange(end - len(x["reason"]), end), x) for end, x in zip(ends, parts, strict=True))
+    )
+
+
+def _assemble(size: int, pieces: Iterable[tuple[np.ndarray, Terms]]) -> Terms:
+    """One `Terms` from pieces, each with the rows that it fills."""
+    terms: Terms = {"reason": np.full(size, "", "U18"), "capped": np.zeros(size, np.int32)}
+    for rows, piece in pieces:
+        for name, values in piece.items():
+            if name not in terms:
+                terms[name] = np.full((size, *values.shape[1:]), np.nan, np.result_type(values, np.float16))
+            terms[name][rows] = values
+    return terms
+
+
+def _compute_part(
+    recipe: "Recipe",
+    function: Callable[[Batch], dict],
+    sentences: Sentences,
+    pairs: np.ndarray,
+    threads: int | None,
+) -> Terms:
+    reasons = _first_reason(_text_reasons(recipe, sentences, pairs))
+    rows = np.flatnonzero(reasons == "")
+    tasks = np.split(rows, _batch_starts(recipe, sentences, pairs[rows])) if len(rows) else []
+    pieces = [(np.arange(len(pairs)), {"reason": reasons})]
+    work = partial(_compute_batch, recipe, function, sentences, pairs)
+    with tqdm(total=len(rows), desc=recipe.method.name, unit="pair", delay=2, leave=False) as progress:
+        for done in map_in_threads(work, tasks, threads or available_threads()):
+            pieces += done
+            progress.update(len(done[0][0]))
+    return _assemble(len(pairs), pieces)
+
+
+def _compute_batch(
+    recipe: "Recipe",
+    function: Callable[[Batch], dict],
+    sentences: Sentences,
+    pairs: np.ndarray,
+    rows: np.ndarray,
+) -> list[tuple[np.ndarray, Terms]]:
+    batch, reasons = Batch(recipe, sentences, pairs[rows]), np.full(len(rows), "")
+    if isinstance(recipe.method, WordMethod):
+        reasons = _first_reason(batch.words.reasons[batch.pairs])
+        batch.keep(reasons == "")
+    terms = {name: np.asarray(x) for name, x in function(batch).items()} if len(batch.pairs) else {}
+    for name, values in terms.items():
+        by_head = name in ("structure", "fused") and isinstance(recipe.method, HeadMethod)
+        shape = (len(batch.pairs), len(batch.attention(0, anywhere=True))) if by_head else (len(batch.pairs),)
+        if values.shape[: len(shape)] != shape or (
+            values.dtype.kind == "f" and not np.isfinite(values).all()
+        ):
+            raise InputError(
+                f"the term `{name}` of {recipe.method.name} must hold finite numbers for each pair"
+                f"{' and head' * by_head}; near the text {batch.texts[0][:60]!r} it does not"
+            )
+        terms[name] = batch.by_candidate(values) if by_head else values
+    return [(rows, {"reason": reasons}), (rows[reasons == ""], terms)]
+
+
+def _text_reasons(recipe: "Recipe", sentences: Sentences, pairs: np.ndarray) -> np.ndarray:
+    """For each side of each pair, why it cannot even be turned into vectors, or ""."""
+    texts, places = np.unique(pairs, return_inverse=True)
+    unreadable = sentences.unread.reasons if recipe.method.uses_model else {}
+    if recipe.method.static and sentences.static:
+        unreadable = sentences.static.reasons
+    reasons = [
+        unreadable.get(text, "") if sentences.texts[text] else "empty sentence" for text in texts.tolist()
+    ]
+    return np.array(reasons, "U18")[places]
+
+
+def _first_reason(reasons: np.ndarray) -> np.ndarray:
+    return np.where(reasons[:, 0] != "", reasons[:, 0], reasons[:, 1])
+
+
+def _batch_starts(recipe: "Recipe", sentences: Sentences, pairs: np.ndarray) -> np.ndarray:
+    """Batches are long enough to run mostly in compiled code, where threads do not hold each other up."""
+    values = np.full(len(pairs), _VALUES_A_BATCH // 1024)
+    if recipe.method.static:
+        assert sentences.static is not None
+        lengths = sentences.static.bounds[pairs + 1] - sentences.static.bounds[pairs]
+        values = np.maximum(values, 4 * lengths.prod(axis=1))
+    elif recipe.method.uses_model:
+        assert sentences.tokens is not None and sentences.model is not None
+        lengths, model = sentences.tokens.lengths[pairs], sentences.model
+        heads = sum(len(members(model, head)) for head in recipe.heads)
+        values = (lengths * (len(recipe.method.states) * model.width + lengths * heads)).sum(axis=1)
+    return 1 + np.flatnonzero(np.diff(np.cumsum(values) // _VALUES_A_BATCH))

@@ -7,46 +7,63 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lmgeom.encode.tokens import Tokenizer
+from lmgeom.encode.reading import Unread
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.paraphrase.static import StaticVectors, lookups
 from lmgeom.readers.vectors import read_vectors
 
 if TYPE_CHECKING:
-    from lmgeom.encode.forward import Encoder
+    from lmgeom.paraphrase.live import LiveModel
 
 Vectors = StrPath | Mapping[str, np.ndarray]
+MODEL_TABLE = "model"
 _reading = threading.Lock()  # or two callers would drop each other's words
 
 
-def is_model_table(vectors: object) -> bool:
-    return isinstance(vectors, str) and vectors == "model"
-
-
 class WordSource:
-    """A vector file, of which only the words asked for are ever held, or vectors already in memory."""
+    """Of a vector file, only the words asked for are ever held."""
 
-    def __init__(self, vectors: Vectors) -> None:
-        self._file = Path(vectors).expanduser() if isinstance(vectors, str | Path) else None
-        if self._file and not self._file.is_file():
-            raise InputError(f"there is no vector file {self._file}")
-        self._known = {} if isinstance(vectors, str | Path) else vectors
+    def __init__(self, vectors: Vectors, lowercase: bool) -> None:
+        self.is_model_table = isinstance(vectors, str) and vectors == MODEL_TABLE
+        self.file = None
+        if isinstance(vectors, str | Path) and not self.is_model_table:
+            self.file = Path(vectors).expanduser()
+            if not self.file.is_file():
+                raise InputError(f"there is no vector file {self.file}")
+        # A gensim model keeps its vectors in `wv`.
+        self._known = {} if isinstance(vectors, str | Path) else getattr(vectors, "wv", vectors)
+        if not hasattr(self._known, "__getitem__") or isinstance(self._known, Sequence | np.ndarray):
+            raise InputError(
+                f"vectors must be a file or map words to vectors, not a {type(vectors).__name__}"
+            )
+        self._lowercase = lowercase
         self._asked: set[str] = set()
 
-    def for_texts(self, texts: Sequence[str], lowercase: bool) -> StaticVectors:
-        texts = [text.lower() for text in texts] if lowercase else texts
-        wanted = lookups(texts)
+    @property
+    def name(self) -> str | None:
+        """What a scorer file can find them by."""
+        return MODEL_TABLE if self.is_model_table else str(self.file.resolve()) if self.file else None
+
+    def for_texts(self, texts: Sequence[str], live: "LiveModel | None") -> StaticVectors:
+        if self.is_model_table:
+            assert live is not None and live.model is not None
+            tokens, name_of = live.tokenizer(texts), live.model.pretrained_tokenizer.convert_ids_to_tokens
+            unread = Unread.find(live.tokenizer, texts, tokens)
+            return StaticVectors.from_tokens(tokens, live.encoder.word_table(), unread, name_of)
+        wanted = lookups(texts, self._lowercase)
         with _reading:
-            if self._file and (new := wanted - self._asked):
-                self._known = {**self._known, **dict(zip(*read_vectors(self._file, new), strict=True))}
+            if self.file and (new := wanted - self._asked):
+                self._known = {**self._known, **dict(zip(*read_vectors(self.file, new), strict=True))}
                 self._asked |= new
         words = sorted(word for word in wanted if word in self._known)
-        matrix = np.array([self._known[word] for word in words], np.float32) if words else np.zeros((0, 1))
+        matrix: np.ndarray
+        try:
+            matrix = (
+                np.array([self._known[word] for word in words], np.float32) if words else np.zeros((0, 1))
+            )
+        except (TypeError, ValueError):
+            matrix = np.zeros(0)
         if matrix.ndim != 2 or not np.isfinite(matrix).all():
-            raise InputError("vectors must map each word to a row of finite numbers")
-        return StaticVectors.from_words(texts, words, matrix)
-
-
-def model_table_vectors(tokenizer: Tokenizer, encoder: "Encoder", texts: Sequence[str]) -> StaticVectors:
-    return StaticVectors.from_tokens(tokenizer(texts), encoder.word_table(), tokenizer.unknown_id)
+            raise InputError("vectors must map each word to a row of finite numbers, all of one length")
+        return StaticVectors.from_words(texts, words, matrix, self._lowercase)

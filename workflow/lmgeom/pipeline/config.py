@@ -2,6 +2,7 @@
 
 import copy
 import difflib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,32 @@ import jsonschema
 import yaml
 
 from lmgeom.errors import InputError
+from lmgeom.paraphrase import methods
 from lmgeom.pipeline.layout import WORKFLOW
+from lmgeom.pipeline.pair_entries import sections
 
 
 def load_schema(reference: str = "config.schema.yaml") -> dict:
     """The schema at "file" or "file#/key/key", with every reference in it replaced by its target."""
     file, _, pointer = reference.partition("#")
-    schema = yaml.safe_load((WORKFLOW / "schemas" / file).read_bytes())
+    schema = _parsed(file)
     for key in filter(None, pointer.split("/")):
         schema = schema[key]
     return _inline(schema)
+
+
+@cache
+def _parsed(file: str) -> dict:
+    return yaml.safe_load((WORKFLOW / "schemas" / file).read_bytes())
+
+
+def config_schema() -> dict:
+    """With what the methods declare: their names, and a section for each one's options."""
+    schema = load_schema()
+    study = schema["properties"]["paraphrase"]["properties"]
+    study["methods"]["items"] = {"enum": [kind.name for kind in methods.built_in() if not kind.baseline]}
+    study |= sections()
+    return schema
 
 
 def _inline(node: Any) -> Any:
@@ -32,7 +49,7 @@ def _inline(node: Any) -> Any:
 
 def complete(config: dict) -> dict:
     """A checked copy of `config` with every default filled in and every model written out."""
-    schema = load_schema()
+    schema = config_schema()
     errors = jsonschema.Draft202012Validator(schema).iter_errors(config)
     if problems := sorted(map(_explain, errors)):
         raise InputError("The config is not valid:\n" + "\n".join(f"  {line}" for line in problems))
@@ -73,7 +90,7 @@ def _with_defaults(value: Any, schema: dict) -> Any:
 def _explain(error: jsonschema.ValidationError) -> str:
     place = ".".join(map(str, error.absolute_path)) or "top level"
     schema: Any = error.schema
-    if error.validator == "additionalProperties":
+    if error.validator == "additionalProperties" and "properties" in schema:
         known = list(schema["properties"])
         notes = []
         for key in sorted(set(error.instance) - set(known), key=str):

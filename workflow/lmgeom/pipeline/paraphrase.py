@@ -1,37 +1,20 @@
 """The paraphrase study's plan: which files each of its jobs reads, and with which settings."""
 
-from dataclasses import asdict, dataclass
 from typing import Any
 
 from lmgeom.errors import InputError
-from lmgeom.paraphrase.methods import BASELINES, WITH_STATIC_VECTORS, Measure, Method, define
-from lmgeom.paraphrase.names import CONTEXTUAL
-from lmgeom.pipeline.config import by_name
+from lmgeom.paraphrase import methods
+from lmgeom.paraphrase.method import HeadMethod, Method
+from lmgeom.paraphrase.names import CONTEXTUAL, Block
+from lmgeom.paraphrase.own import locate
+from lmgeom.pipeline.fingerprints import code
+from lmgeom.pipeline.names import path_name
+from lmgeom.pipeline.pair_entries import Entry, entries
+from lmgeom.pipeline.pair_splits import Splits
 from lmgeom.pipeline.run import Run
 from lmgeom.pipeline.shared import from_example
 
-_SWEEP_NAMES = {
-    "fused": "fgw",
-    "balanced": "wsmd",
-    "gromov": "gw",
-    "anchored": "anchored",
-    "transport": "wmd",
-}
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One tuned method, with the model's vectors or a static set."""
-
-    vectors: str
-    method: Method
-
-    def sweep(self, measure: Measure) -> str:
-        """Measures that do not depend on the vector set share one sweep."""
-        name = _SWEEP_NAMES[measure.kind]
-        if measure.static:
-            return f"{name}.{self.vectors}"
-        return f"{name}-{measure.loss}" if name in ("fgw", "gw") else name
+EVERY_DEV = "all"  # in paths, where a method is fitted on every dev split at once
 
 
 class ParaphrasePlan:
@@ -42,239 +25,248 @@ class ParaphrasePlan:
         self.folder = f"{run.folder}/paraphrase"
         self.work = f"{self.folder}/work/{{model}}/{{dataset}}"
         self.example = from_example(self.settings)
-        self.datasets = by_name(self.settings["datasets"], "paraphrase.datasets")
-        self._vectors = by_name(self.settings["vectors"], "paraphrase.vectors")
-        if CONTEXTUAL in self._vectors:
-            raise InputError(
-                f"paraphrase.vectors: the name {CONTEXTUAL} stands for the model's hidden states"
-            )
+        self._entries = entries(self.settings)
+        self.splits = Splits(run, self._entries)
+        self.datasets = self.splits.datasets
         self.with_dev = [name for name, splits in self.datasets.items() if "dev" in splits]
         self.with_test = [name for name, splits in self.datasets.items() if "test" in splits]
-        if self.settings["methods"] and not self.with_dev:
+        if not self.with_dev and any(entry.needs_labels for entry in self._entries):
             raise InputError(
                 "paraphrase.datasets: none has a `dev` split to tune on; add one, or set `methods: []`"
             )
-        self._entries = {(e.vectors, e.method.label): e for e in self._tuned_entries()}
-        self._sweeps = {e.sweep(m): (m, e) for e in self._entries.values() for m in e.method.measures}
-        self._splits = {
-            (model, dataset, split): self._prepare(model, dataset, split)
-            for model in run.models
-            for dataset, splits in self.datasets.items()
-            for split in ("dev", "test")
-            if split in splits
-        }
+        self._own = {path_name(own["name"]): own for own in self.settings["own"] if "method" not in own}
+        for own in self._own.values():
+            self._own_code(own)  # a missing file is refused before any job
+            if unknown := set(own.get("datasets", ())) - {x["name"] for x in self.datasets.values()}:
+                raise InputError(f"paraphrase.own: {own['name']}: there is no data set {min(unknown)!r}")
+        self._sweeps: dict[str, tuple[Method, str]] = {}
+        for entry in self._entries:
+            self._sweep_names(entry)
 
-    @property
-    def first_model(self) -> str:
-        return next(iter(self._run.models))
-
-    def _tuned_entries(self) -> list[Entry]:
-        settings, entries = self.settings, []
-        search = {
-            "alphas": settings["alphas"],
-            "max_heads": settings["max_heads"],
-            "state": settings["state"],
-        }
-        for name in settings["methods"]:
-            if name == "fgw":
-                entries += [
-                    Entry(vectors, define(name, static=vectors != CONTEXTUAL, loss=loss, **search))
-                    for vectors in (CONTEXTUAL, *self._vectors)
-                    for loss in settings["losses"]
-                ]
-            else:
-                entries.append(
-                    Entry(CONTEXTUAL, define(name, **search | settings[name.replace("fitted", "anchored")]))
-                )
-        return entries
-
-    def _prepare(self, model: str, dataset: str, split: str) -> dict:
-        """Register a split's shared work, and return its files."""
-        shared, settings = self._run.shared, self.settings
-        source = shared.source(self.datasets[dataset][split], f"paraphrase.datasets: {dataset}: {split}")
-        files: dict = {
-            "pairs": shared.add("read_pairs", {"file": source}) + "/pairs.parquet",
-            "model": self._run.models[model],
-        }
-        folder = shared.add("tokenize_pairs", dict(files), source=source)
-        files |= {"tokens": f"{folder}/tokens", "unreadable": f"{folder}/unreadable.json"}
-        states = sorted({settings["state"], settings["anchored"]["context"], "last"} - {None}, key=str)
-        # The default scorer reads hidden state 0 and layer 1, whatever the study sweeps.
-        layers = max(int(head.partition("/")[0]) for head in settings["heads"]) if settings["heads"] else None
-        folder = shared.add(
-            "encode_pairs",
-            {key: files[key] for key in ("model", "tokens")},
-            states=states if 0 in states else [0, *states],
-            layers=layers if settings["methods"] else 1,
-            shards=len(self._run.shards),
-            **self._run.encoder,
-        )
-        files["store"] = [f"{folder}/{shard}" for shard in self._run.shards]
-        for name, vectors in self._vectors.items() if model == self.first_model else ():
-            inputs = {"pairs": files["pairs"]}
-            if "file" in vectors:
-                inputs["file"] = shared.source(vectors["file"], f"paraphrase.vectors: {name}")
-            else:
-                inputs["model"] = files["model"]
-            files[name, "static"] = (
-                shared.add("static_vectors", inputs, lowercase=vectors["lowercase"]) + "/vectors.npz"
-            )
-        return files
-
-    def split(
-        self, model: str, dataset: str, split: str, *, encoded: bool = True, vectors: str = CONTEXTUAL
-    ) -> dict:
-        files = self._splits[model, dataset, split]
-        keys = ["pairs", "model", *(["tokens", "unreadable", "store"] if encoded else [])]
-        return {key: files[key] for key in keys} | (
-            {} if vectors == CONTEXTUAL else {"static": files[vectors, "static"]}
-        )
-
-    def entries(self, model: str) -> list[Entry]:
-        return [e for e in self._entries.values() if model == self.first_model or e.vectors == CONTEXTUAL]
+    def dataset_name(self, dataset: str) -> str:
+        """As the user wrote it, from its name in paths."""
+        return self.datasets[dataset]["name"]
 
     def _path(self, model: str, dataset: str, rest: str) -> str:
         return f"{self.work.format(model=model, dataset=dataset)}/{rest}"
 
-    def _shards(self, model: str, dataset: str, split: str, sweep: str) -> list[str]:
-        shards = [0] if self._sweeps[sweep][0].static else self._run.shards
-        return [self._path(model, dataset, f"{split}/{sweep}/{shard}.npz") for shard in shards]
+    def _entries_of(self, model: str) -> list[Entry]:
+        return [e for e in self._entries if model == self.splits.first_model or e.vectors == CONTEXTUAL]
+
+    def _matching(self, wildcards: Any) -> list[Entry]:
+        return [e for e in self._entries if (e.vectors, e.key) == (wildcards.vectors, wildcards.method)]
+
+    def _describe(self, script: str, method: Method) -> dict:
+        """What a job needs to make a method again, with the digest of the code that it then runs."""
+        files = {methods.file_of(part) for part in (method, *method.parts)}
+        encoder = {"encoder": self._run.encoder} if method.encodes_itself else {}
+        return {"method": methods.to_spec(method), "code": code(script, *sorted(files)), **encoder}
+
+    def _names(self, model: str, dataset: str, entry: Entry) -> dict:
+        """The columns that say whose a result is."""
+        keys = {"model": model, "dataset": dataset, "vectors": entry.vectors, "method": entry.name}
+        return keys | {"title": entry.title, "block": str(entry.method.block)}
+
+    def checks(self) -> dict:
+        states = {model: self.splits.states(model) for model in self._run.models}
+        return {"heads": self.settings["heads"] or [], "states": list(states.values())}
+
+    # Sweeps: the terms of every head on dev
+
+    def _sweep_names(self, entry: Entry) -> list[str]:
+        """Equal parts share a sweep, such as equation 6's structure term among all vector sets."""
+        names = []
+        for part in entry.method.parts if entry.is_swept else ():
+            sweep = (part, entry.vectors if part.static else CONTEXTUAL)
+            name = path_name(f"{part.label}.{entry.vectors}" if part.static else part.label)
+            while self._sweeps.setdefault(name, sweep) != sweep:
+                name += f"-{entry.key}"
+            names.append(name)
+        return names
+
+    def _shards(self, model: str, dataset: str, sweep: str) -> list[str]:
+        shards = self._run.shards if self._sweeps[sweep][0].uses_model else [0]
+        return [self._path(model, dataset, f"dev/{sweep}/{shard}.npz") for shard in shards]
 
     def _statistics(self, model: str, dataset: str, sweep: str) -> dict:
-        measure = self._sweeps[sweep][0]
-        needed = measure.weights == "idf" or measure.whiten
-        return {"statistics": self._path(model, dataset, f"statistics/{sweep}.json")} if needed else {}
+        file = self._path(model, dataset, f"statistics/{sweep}.json")
+        return {"statistics": file} if self._sweeps[sweep][0].observes else {}
 
-    def _entry(self, wildcards: Any) -> Entry:
-        return self._entries[wildcards.vectors, wildcards.method]
-
-    def _tuned_on(self, dataset: str) -> str:
-        return dataset if dataset in self.with_dev or not self.with_dev else self.with_dev[0]
-
-    def scorer(self, model: str, dataset: str, entry: Entry) -> str:
-        return f"{self.folder}/scorers/{model}/{dataset}/{entry.vectors}/{entry.method.label}.json"
-
-    def dev_inputs(self, wildcards: Any) -> dict:
-        return self.split(wildcards.model, wildcards.dataset, "dev")
-
-    def measure(self, wildcards: Any) -> dict:
-        return asdict(self._sweeps[wildcards.sweep][0])
+    def statistics_inputs(self, wildcards: Any) -> dict:
+        return self.splits.files(wildcards.model, wildcards.dataset, "dev", *self._sweeps[wildcards.sweep])
 
     def sweep_inputs(self, wildcards: Any) -> dict:
-        model, dataset, (measure, entry) = wildcards.model, wildcards.dataset, self._sweeps[wildcards.sweep]
-        vectors = entry.vectors if measure.static else CONTEXTUAL
-        files = self.split(
-            model, dataset, wildcards.get("split", "dev"), encoded=not measure.static, vectors=vectors
-        )
-        return files | self._statistics(model, dataset, wildcards.sweep)
+        statistics = self._statistics(wildcards.model, wildcards.dataset, wildcards.sweep)
+        return self.statistics_inputs(wildcards) | statistics
 
-    def sweep_settings(self, wildcards: Any) -> dict:
-        """Only what the terms depend on, so that a new α grid leaves the other sweeps alone."""
-        measure, entry = self._sweeps[wildcards.sweep]
-        method = Method(
-            "sweep",
-            (measure,),
-            entry.method.alphas if measure.solves_each_alpha else (),
-            int(measure.uses_attention),
-        )
-        shards = 1 if measure.static else len(self._run.shards)
-        return {"method": method.to_dict(), "heads": self.settings["heads"], "shards": shards}
+    def sweep_settings(self, script: str, wildcards: Any) -> dict:
+        part, settings = self._sweeps[wildcards.sweep][0], {}
+        if script != "dev_statistics":
+            shards = self._shards(wildcards.model, wildcards.dataset, wildcards.sweep)
+            heads = self.settings["heads"] if isinstance(part, HeadMethod) else None
+            settings = {"shards": len(shards), "heads": heads}
+        return self._describe(script, part) | settings
+
+    def audit_inputs(self, wildcards: Any) -> dict:
+        terms = self._shards(wildcards.model, wildcards.dataset, wildcards.sweep)
+        return self.sweep_inputs(wildcards) | {"terms": terms}
+
+    def audits(self) -> list[str]:
+        solved = [name for name, (part, _) in self._sweeps.items() if isinstance(part, methods.find("gw"))]
+        return [
+            self._path(self.splits.first_model, self.with_dev[0], f"audit/{name}.parquet") for name in solved
+        ]
+
+    # Fitting
+
+    def _is_fitted(self, entry: Entry) -> bool:
+        return entry.needs_labels or (not entry.is_baseline and entry.method.observes and bool(self.with_dev))
+
+    def _dev_for(self, dataset: str) -> str:
+        return dataset if dataset in self.with_dev else self.with_dev[0]
+
+    def _fitted_on(self, entry: Entry) -> list[str]:
+        return [EVERY_DEV] if entry.method.fits_several else self.with_dev
+
+    def _dev_sets(self, entry: Entry, dataset: str) -> list[str]:
+        return self.with_dev if entry.method.fits_several else [dataset]
+
+    def _scorer(self, model: str, dataset: str, entry: Entry) -> dict:
+        if not self._is_fitted(entry):
+            return {}
+        dev = EVERY_DEV if entry.method.fits_several else self._dev_for(dataset)
+        return {"scorer": f"{self.folder}/scorers/{model}/{dev}/{entry.vectors}/{entry.key}.json"}
 
     def select_inputs(self, wildcards: Any) -> dict:
-        model, dataset, entry = wildcards.model, wildcards.dataset, self._entry(wildcards)
-        files = self.split(model, dataset, "dev", encoded=False)
-        for place, sweep in enumerate(map(entry.sweep, entry.method.measures)):
-            files |= {f"terms{place}": self._shards(model, dataset, "dev", sweep)} | self._statistics(
-                model, dataset, sweep
+        model, [entry] = wildcards.model, self._matching(wildcards)
+        files: dict = {}
+        for place, dataset in enumerate(self._dev_sets(entry, wildcards.dataset)):
+            own = self.splits.files(
+                model, dataset, "dev", None if entry.is_swept else entry.method, entry.vectors
             )
+            for part, sweep in enumerate(self._sweep_names(entry)):
+                own |= {f"terms{part}": self._shards(model, dataset, sweep)}
+                own |= self._statistics(model, dataset, sweep)
+            files |= _prefixed(f"dev{place}", own)
         return files
 
     def select_settings(self, wildcards: Any) -> dict:
-        entry = self._entry(wildcards)
-        settings = {
-            "method": entry.method.to_dict(),
+        [entry], static = self._matching(wildcards), {}
+        dev_sets = list(map(self.dataset_name, self._dev_sets(entry, wildcards.dataset)))
+        if entry.vectors != CONTEXTUAL:
+            vectors = self.splits.vectors[entry.vectors]
+            file = self._run.shared.source(vectors["file"], "") if "file" in vectors else "model"
+            static = {"vectors": file, "lowercase": vectors["lowercase"]}
+        # Methods with the same terms have the same single heads, which the one that selects shows.
+        selecting = [self._sweep_names(e) for e in self._entries if e.method.block == Block.SELECTED]
+        repeats = entry.method.block != Block.SELECTED and self._sweep_names(entry) in selecting
+        return self._describe("select_on_dev", entry.method) | {
             "heads": self.settings["heads"],
             "seed": self._run.settings["seed"],
+            "static": static,
+            "dev_sets": dev_sets,
+            "names": self._names(wildcards.model, " + ".join(dev_sets), entry),
+            "single_heads": entry.is_swept and not repeats,
         }
-        if entry.vectors == CONTEXTUAL:
-            return settings | {"static": {}}
-        vectors = self._vectors[entry.vectors]
-        file = self._run.shared.source(vectors["file"], "") if "file" in vectors else "model"
-        return settings | {"static": {"vectors": file, "lowercase": vectors["lowercase"]}}
+
+    def each_selection(self, name: str) -> list[str]:
+        return [
+            self._path(model, dataset, f"selected/{entry.vectors}/{entry.key}/{name}")
+            for model in self._run.models
+            for dataset in dict.fromkeys([*self.with_dev, EVERY_DEV])
+            for entry in self._entries_of(model)
+            if entry.needs_labels and dataset in self._fitted_on(entry)
+        ]
+
+    # Scoring
 
     def score_inputs(self, wildcards: Any) -> dict:
-        model, dataset, entry = wildcards.model, wildcards.dataset, self._entry(wildcards)
-        files = self.split(model, dataset, "test", encoded=not entry.method.static, vectors=entry.vectors)
-        if entry.method.static:  # solved for every head, so that another vector set may choose any
-            files["gromov"] = self._shards(model, dataset, "test", entry.sweep(entry.method.measures[1]))
-        return files | {"scorer": self.scorer(model, self._tuned_on(dataset), entry)}
+        model, dataset = wildcards.model, wildcards.dataset
+        files: dict = {}
+        for entry in self._matching(wildcards):
+            files |= self._scorer(model, dataset, entry)
+            for split in self.splits.of(dataset):
+                files |= _prefixed(
+                    split, self.splits.files(model, dataset, split, entry.method, entry.vectors)
+                )
+        return files
 
-    def baseline_inputs(self, wildcards: Any) -> dict:
-        contextual = wildcards.vectors == CONTEXTUAL
-        return self.split(
-            wildcards.model, wildcards.dataset, "test", encoded=contextual, vectors=wildcards.vectors
-        )
+    def score_settings(self, wildcards: Any) -> dict:
+        model, dataset = wildcards.model, self.dataset_name(wildcards.dataset)
+        rows = []
+        for entry in self._matching(wildcards):
+            note = entry.method.for_model(self.splits.model_names[model]).note
+            if entry.method.fits_several and self._is_fitted(entry) and len(self.with_dev) > 1:
+                note = "fitted on every dev split at once"
+            uses_model = entry.method.uses_model or entry.vectors != CONTEXTUAL
+            names = self._names(model, dataset, entry) | {"uses_model": uses_model, "note": note}
+            rows.append(self._describe("score_pairs", entry.method) | {"names": names})
+        return {"rows": rows}
 
-    def baselines(self, wildcards: Any) -> list[dict]:
-        static = wildcards.vectors != CONTEXTUAL
-        names = (
-            [name for name in BASELINES if name in WITH_STATIC_VECTORS] if static else [*BASELINES, "default"]
-        )
-        state = {"state": self.settings["state"]}
+    def gpus(self, wildcards: Any) -> int:
+        live = any(entry.method.encodes_itself for entry in self._matching(wildcards))
+        return int(live and self._run.settings["device"] == "cuda")
+
+    def own_inputs(self, wildcards: Any) -> dict:
+        return {
+            "pairs": self.splits.files(self.splits.first_model, wildcards.dataset, wildcards.split)["pairs"]
+        }
+
+    def own_settings(self, wildcards: Any) -> dict:
+        own = self._own[wildcards.method]
+        names = {
+            "dataset": self.dataset_name(wildcards.dataset),
+            "vectors": CONTEXTUAL,
+            "method": own["name"],
+        }
+        names |= {"title": own["name"], "block": own["block"], "uses_model": False, "note": ""}
+        entry = {key: value for key, value in own.items() if key != "datasets"}
+        source = self.splits.sources[wildcards.dataset, wildcards.split]
+        return {"entry": entry, "names": names, "source": source, "code": self._own_code(own)}
+
+    def _own_code(self, own: dict) -> str:
+        return code("score_own", *([locate(own["function"])[0]] if "function" in own else []))
+
+    def _scores(self, model: str, dataset: str, split: str) -> list[str]:
+        ours = dict.fromkeys((entry.vectors, entry.key) for entry in self._entries_of(model))
+        name = self.dataset_name(dataset)
+        theirs = (key for key, own in self._own.items() if name in own.get("datasets", [name]))
         return [
-            define(name, static=static, **state if name in ("wmd", "wrd") else {}).to_dict() for name in names
+            *(self._path(model, dataset, f"scores/{vectors}/{key}/{split}.parquet") for vectors, key in ours),
+            *(f"{self.folder}/work/own/{dataset}/{key}.{split}.parquet" for key in theirs),
         ]
+
+    # Evaluation
 
     def evaluate_inputs(self, wildcards: Any) -> dict:
         model, dataset = wildcards.model, wildcards.dataset
-        sets = [CONTEXTUAL, *(self._vectors if model == self.first_model else ())]
-        scores = [f"{vectors}/baselines" for vectors in sets] + [
-            f"{e.vectors}/tuned/{e.method.label}" for e in self.entries(model)
-        ]
-        files = self.split(model, dataset, "test", encoded=False)
+        files = self.splits.files(model, dataset, "test") | {"scores": self._scores(model, dataset, "test")}
         if self.with_dev:
-            files["dev_pairs"] = self._splits[model, self._tuned_on(dataset), "dev"]["pairs"]
-        return files | {"scores": [self._path(model, dataset, f"scores/{name}.parquet") for name in scores]}
-
-    def extremes_inputs(self, wildcards: Any) -> dict:
-        """Without the anchored method, the default scorer's pairs are aligned."""
-        model, dataset = wildcards.model, wildcards.dataset
-        files = self.split(model, dataset, "test")
-        if entry := self._entries.get((CONTEXTUAL, "anchored")):
-            files["scorer"] = self.scorer(model, self._tuned_on(dataset), entry)
-        return files | {"distances": self._path(model, dataset, "distances.parquet")}
+            dev = self._dev_for(dataset)
+            files["dev_pairs"] = self.splits.files(model, dev, "dev")["pairs"]
+            files["dev_scores"] = self._scores(model, dev, "dev")
+        return files
 
     def tuned_on(self, wildcards: Any) -> str:
-        return self._tuned_on(wildcards.dataset) if self.with_dev else ""
+        return self.dataset_name(self._dev_for(wildcards.dataset)) if self.with_dev else ""
 
-    def audit_inputs(self, wildcards: Any) -> dict:
-        return self.sweep_inputs(wildcards) | {
-            "terms": self._shards(wildcards.model, wildcards.dataset, "dev", wildcards.sweep)
-        }
+    def _aligned(self) -> Entry:
+        """Without the anchored method, the default's pairs are aligned."""
+        found = {entry.name: entry for entry in self._entries if entry.vectors == CONTEXTUAL}
+        return found.get("anchored", found["default"])
 
-    def audits(self) -> list[str]:
-        solved = [
-            name
-            for name, (measure, _) in self._sweeps.items()
-            if measure.kind in ("fused", "balanced", "gromov")
-        ]
-        return [self._path(self.first_model, self.with_dev[0], f"audit/{name}.parquet") for name in solved]
+    def extremes_inputs(self, wildcards: Any) -> dict:
+        model, dataset, entry = wildcards.model, wildcards.dataset, self._aligned()
+        scores = self._path(model, dataset, f"scores/{CONTEXTUAL}/{entry.key}/test.parquet")
+        files = self.splits.files(model, dataset, "test", entry.method)
+        return files | self._scorer(model, dataset, entry) | {"scores": scores}
+
+    def extremes_settings(self, _: Any) -> dict:
+        return self._describe("align_extremes", self._aligned().method) | {"name": self._aligned().name}
 
     def each_test(self, name: str) -> list[str]:
         return [self._path(model, dataset, name) for model in self._run.models for dataset in self.with_test]
 
-    def each_selection(self, name: str) -> list[str]:
-        return [
-            self._path(model, dataset, f"selected/{entry.vectors}/{entry.method.label}/{name}")
-            for model in self._run.models
-            for dataset in self.with_dev
-            for entry in self.entries(model)
-        ]
 
-    def default_inputs(self, _: Any) -> dict:
-        splits = {dataset: self.split(self.first_model, dataset, "dev") for dataset in self.with_dev}
-        return {
-            f"{key}_{place}": path
-            for place, files in enumerate(splits.values())
-            for key, path in files.items()
-        }
+def _prefixed(prefix: str, files: dict) -> dict:
+    return {f"{prefix}_{key}": path for key, path in files.items()}

@@ -6,8 +6,7 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from lmgeom.paraphrase.names import CONTEXTUAL
-from lmgeom.paraphrase.presets import is_default_model
+from lmgeom.paraphrase.names import CONTEXTUAL, is_published_model
 
 # `content_digest` of the test split of PAWS-Wiki Labeled (Final)
 _PAWS_TEST = "43676b6873198416"
@@ -53,7 +52,7 @@ def entity_figures(provenance: dict, model: str, layer: int, metric: str) -> dic
 
 
 def is_bert(provenance: dict, model: str) -> bool:
-    return model in provenance["models"] and is_default_model(provenance["models"][model]["name"])
+    return model in provenance["models"] and is_published_model(provenance["models"][model]["name"])
 
 
 def _file_name(source: str | dict) -> str:

@@ -1,11 +1,10 @@
-"""The `fitted` method: a regularised linear model over the anchored terms."""
+"""A regularised linear model over features of pairs."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from lmgeom.paraphrase.evaluation.ranking import Gold
-from lmgeom.paraphrase.terms import Terms
 
 _PENALTIES = (1000.0, 300.0, 100.0, 30.0, 10.0, 3.0, 1.0)  # on standardised features; ties go to the first
 
@@ -19,18 +18,9 @@ class Linear:
     binary: bool
     penalty: float
 
-    def score(self, terms: Terms) -> np.ndarray:
-        return features(terms) @ self.weights + self.intercept
 
-
-def features(terms: Terms) -> np.ndarray:
-    """The word term, its square root, and the square root of each head's structure term."""
-    return np.column_stack([terms["word"], np.sqrt(terms["word"]), np.sqrt(terms["structure"])])
-
-
-def fit_linear(terms: Terms, gold: Gold, held_out: list[np.ndarray]) -> tuple[Linear, float]:
+def fit_linear(x: np.ndarray, gold: Gold, held_out: list[np.ndarray]) -> tuple[Linear, float]:
     """Fit with the penalty of least held-out loss; also return the held-out metric."""
-    x = features(terms)
     y = gold.values if gold.binary else (gold.values - gold.values.mean()) / gold.values.std()
     usable = [fold for fold in held_out if np.ptp(y[~fold])]
     best = (np.inf, _PENALTIES[2], np.nan)

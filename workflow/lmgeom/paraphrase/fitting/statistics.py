@@ -3,16 +3,19 @@
 import base64
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lmgeom.encode.store import Encoding
-from lmgeom.paraphrase.methods import Measure
 from lmgeom.paraphrase.sentences import Sentences
+from lmgeom.paraphrase.shipped import shipped_default
+
+if TYPE_CHECKING:
+    from lmgeom.paraphrase.method import WordMethod
 
 _MOST_TOKENS = 5000  # rarer ones hardly differ from unseen ones, and would fill the scorer's file
 _ROUND_OFF_VARIANCE = 1e-6  # relative to the median
@@ -27,10 +30,10 @@ class Frequencies:
 
     @classmethod
     def fit(cls, *corpora: Sentences) -> "Frequencies":
-        pieces = (set(corpus.pieces(text)) for corpus in corpora for text in range(len(corpus.texts)))
+        pieces = (set(corpus.pieces(text)) for corpus in corpora for text in corpus.in_use())
         counts = Counter(piece for found in pieces for piece in found)
         ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:_MOST_TOKENS]
-        return cls(sum(len(corpus.texts) for corpus in corpora), dict(ranked))
+        return cls(sum(len(corpus.in_use()) for corpus in corpora), dict(ranked))
 
     def idf(self, pieces: list[str]) -> np.ndarray:
         return np.array([self._idf.get(piece, self._unseen) for piece in pieces])
@@ -77,14 +80,12 @@ class Statistics:
     whitening: Whitening | None = None
 
     @classmethod
-    def fit(cls, measure: Measure, dev: Sentences, encodings: Iterable[Encoding]) -> "Statistics":
-        """Just those that `measure` uses. Only whitening draws on `encodings`."""
-        frequencies = Frequencies.fit(dev) if measure.weights == "idf" else None
-        if not measure.whiten:
+    def fit(cls, method: "WordMethod", corpora: Sequence[Sentences]) -> "Statistics":
+        """Just those that `method` uses."""
+        frequencies = Frequencies.fit(*corpora) if method.weights == "idf" else None
+        if not method.whiten:
             return cls(frequencies)
-        assert dev.model is not None
-        state = dev.model.hidden_state(measure.state)
-        return cls(frequencies, Whitening.fit(encoding.states[state] for encoding in encodings))
+        return cls(frequencies, Whitening.fit(chain(*(_vectors(x, method.state) for x in corpora))))
 
     def to_dict(self) -> dict:
         fields: dict = {}
@@ -106,3 +107,15 @@ class Statistics:
             np.frombuffer(base64.b64decode(fields["whitening"][k]), "<f4") for k in ("mean", "projection")
         )
         return cls(frequencies, Whitening(mean, flat.reshape(len(mean), -1)))
+
+
+def english_frequencies() -> Frequencies:
+    return Frequencies(**shipped_default()["statistics"]["frequencies"])
+
+
+def _vectors(corpus: Sentences, state: int | str) -> Iterator[np.ndarray]:
+    assert corpus.model is not None
+    number, texts = corpus.model.hidden_state(state), corpus.in_use()
+    if corpus.live:
+        return (encoding.states[number] for _, encoding in corpus.live.encode(corpus, texts, [number], 0))
+    return (corpus.encodings[text].states[number] for text in texts.tolist() if text in corpus.encodings)

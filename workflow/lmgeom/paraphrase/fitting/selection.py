@@ -5,25 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lmgeom.paraphrase.evaluation.ranking import Gold
-from lmgeom.paraphrase.terms import Terms
 
-FOLDS = 5
 _CANDIDATES_AT_ONCE = 64
-
-
-def candidates(terms: Terms, alphas: Sequence[float]) -> np.ndarray:
-    """The distance at each single head and α: (heads, alphas, pairs)."""
-    if "fused" in terms:
-        return np.ascontiguousarray(terms["fused"].transpose(1, 2, 0))
-    mix = np.array(alphas)[:, None]
-    return (1 - mix) * terms["word"] + mix * terms["structure"].T[:, None]
-
-
-def folds(groups: np.ndarray, seed: int) -> list[np.ndarray]:
-    """Masks of held-out pairs. A group stays whole, so no sentence is on both sides."""
-    names, members = np.unique(groups, return_inverse=True)
-    fold = np.random.default_rng(seed).permutation(len(names))[members] % FOLDS
-    return [fold == number for number in np.unique(fold)] if len(names) > 1 else []
 
 
 def add_heads(

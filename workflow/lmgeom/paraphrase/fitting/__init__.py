@@ -1,0 +1,1 @@
+"""Selecting and fitting on dev. Nothing here ever sees test data."""

@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from lmgeom.paraphrase.method import HeadMethod, Method, WordMethod
+from lmgeom.paraphrase.options import Context, Cost, Skip, Weights, Within
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from lmgeom.paraphrase.batch import Batch
+
+Threshold = Annotated[float, Within(0), "Tokens count as well matched below this cost."]
+
+
+class Anchored(HeadMethod, WordMethod):
+    """The plan is solved for the words alone, and the difference in attention is read off at it."""
+
+    context: Context = "late"
+    weights: Weights = "idf"
+    cost: Cost = "cosine"
+    skip: Skip = ("special", "punctuation")
+    threshold: Threshold = 0.4
+
+    @classmethod
+    def without_fit(cls, **options: Any) -> Method:
+        from lmgeom.paraphrase.methods.default import Default
+
+        return (Default if cls is Anchored else cls).define(**options)
+
+    def terms(self, batch: Batch) -> dict:
+        return {"word": batch.plans.totals(), "structure": self._structure(batch)}
+
+    def links(self, batch: Batch) -> dict:
+        import numpy as np
+
+        plan = batch.plans
+        matched, structure = plan.costs < self.threshold, np.zeros(len(plan.costs))
+        if matched.any():
+            cells = batch.by_candidate(self._structure(batch, by_cell=True)).mean(axis=1)
+            cells = cells.reshape(matched.sum(), -1)
+            structure[matched] = (cells.sum(axis=0) + cells.sum(axis=1)) / 2
+        links = {"a": plan.rows, "b": plan.columns, "mass": plan.mass, "cost": plan.costs}
+        return links | {"matched": matched, "structure": structure}
+
+    def _structure(self, batch: Batch, by_cell: bool = False) -> np.ndarray:
+        from lmgeom.transport.anchored import disagreement
+
+        attention = [batch.attention(text, anywhere=True) for text in range(len(batch.texts))]
+        return disagreement(attention, batch.pairs, batch.plans, self.threshold, by_cell)
