@@ -76,6 +76,7 @@ def test_loading_bert_runs_no_pass(tiny_model, monkeypatch):
         ("nystromformer", {}),
         ("opt", {"ffn_dim": 32, "word_embed_proj_dim": 16}),
         ("llama", {"pad_token_id": -1}),
+        ("gpt2", {"pad_token_id": 50257}),
     ],
 )
 def test_states_and_attention(build, kind, settings):
@@ -88,12 +89,18 @@ def test_a_saved_t5_encoder(build):
 
 @pytest.mark.parametrize(
     ("kind", "settings"),
-    [("longformer", {"attention_window": 8}), ("convbert", {"embedding_size": 16}), ("fnet", {})],
+    [("longformer", {"attention_window": 8}), ("convbert", {"embedding_size": 16})],
 )
 def test_states_where_there_are_no_squares_of_attention(build, kind, settings):
     encoder = assert_agrees(build(kind, **settings), attention=False)
     with pytest.raises(InputError, match="does not give out its attention"):
         next(encoder.run(Tokenizer(encoder.model)(TEXTS), [0], 1))
+
+
+def test_fnet_has_states_and_no_heads(build):
+    model = assert_agrees(build("fnet", num_attention_heads=None), attention=False).model
+    with pytest.raises(InputError, match="has no heads"):
+        model.head_index("1/1")
 
 
 @pytest.mark.parametrize("kind", HYBRIDS)
@@ -111,6 +118,16 @@ def test_heads_are_refused_if_the_config_does_not_tell_their_layers(build, monke
     model = Model.fetch(build("lfm2", **HYBRIDS["lfm2"]))
     with pytest.raises(InputError, match="does not give out its attention"):
         next(Encoder(model, "cpu").run(Tokenizer(model)(TEXTS), [0], 1))
+
+
+def test_a_funnel_gives_only_its_last_state(build):
+    sizes = {"block_sizes": [2, 2], "d_head": 8, "d_inner": 32, "architectures": ["FunnelModel"]}
+    model = Model.fetch(build("funnel", num_hidden_layers=None, **sizes))
+    tokens, encoder = Tokenizer(model)(TEXTS), Encoder(model, "cpu")
+    assert len(dict(unpad(encoder.run(tokens, [4]), tokens))) == len(TEXTS)
+    for states, layers, lacking in [([3], 0, "at hidden state 3"), ([4], 4, "its attention")]:
+        with pytest.raises(InputError, match=lacking):
+            next(encoder.run(tokens, states, layers))
 
 
 def test_a_model_of_pictures_is_refused(build):

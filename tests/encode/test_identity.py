@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 from huggingface_hub import constants
-from transformers import AutoModel, AutoTokenizer
+from safetensors.torch import load_file, save_file
+from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
+from lmgeom import checksums
 from lmgeom.encode import identity
 from lmgeom.encode.identity import Identity, folder_digest
 from lmgeom.encode.model import Model
@@ -59,11 +61,41 @@ def test_the_same_weights_pass_from_any_place(tiny_model, copy, hub_cache, tmp_p
 
 @pytest.mark.parametrize(
     ("options", "difference"),
-    [({"seed": 1}, "other weight files"), ({"layers": 3}, "3 layers of 2"), ({"heads": 4}, "of 4 heads")],
+    [({"seed": 1}, "other weights"), ({"layers": 3}, "3 layers of 2"), ({"heads": 4}, "of 4 heads")],
 )
 def test_another_model_is_refused(tiny_model, tmp_path, options, difference):
     with pytest.raises(InputError, match=f"scorer.json was made for another model: it .*{difference}"):
         check(tiny_model, save_model(tmp_path, **options))
+
+
+def test_the_same_weights_pass_with_another_head_or_in_shards(tiny_model, copy, tmp_path):
+    AutoModelForMaskedLM.from_pretrained(tiny_model).save_pretrained(copy)  # a head, a prefix, and no pooler
+    shards = shutil.copytree(copy, tmp_path / "shards", ignore=shutil.ignore_patterns("model.*"))
+    AutoModel.from_pretrained(copy).save_pretrained(shards, max_shard_size="20KB")
+    assert len({identity.weights_digest(folder) for folder in (tiny_model, copy, shards)}) == 3
+    for original, offered in [(tiny_model, copy), (copy, tiny_model), (copy, shards)]:
+        check(original, offered)
+    Model.fetch(copy).save(tmp_path / "model.json")
+    Model.load(tmp_path / "model.json").identity.check(Model.fetch(shards).identity, "it", "scorer.json")
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        lambda old: {"pooler.dense.bias": old["pooler.dense.bias"] + 1},
+        lambda old: {"embeddings.LayerNorm.bias": old["embeddings.LayerNorm.bias"] + 1e-6},
+        lambda old: {name.replace("query", "key"): old[name].clone() for name in old if "query" in name},
+        lambda old: {
+            name.replace("r.0.", "r.1.") if "r.0." in name else name.replace("r.1.", "r.0."): old[name]
+            for name in old
+        },
+    ],
+)
+def test_any_changed_or_moved_tensor_is_refused(tiny_model, copy, changes):
+    weights = load_file(Path(tiny_model, "model.safetensors"))
+    save_file(weights | changes(weights), copy / "model.safetensors")
+    with pytest.raises(InputError, match="other weights"):
+        check(tiny_model, copy)
 
 
 def test_another_tokenizer_is_refused(tiny_model, copy):
@@ -113,16 +145,17 @@ def test_a_moved_cache_is_followed(hub_cache, tmp_path, monkeypatch):
 
 
 def test_large_weights_are_read_once_and_the_hubs_never(copy, hub_cache, tmp_path, monkeypatch):
-    read, sha256, file = [], identity._sha256, copy / "model.safetensors"
+    read, sha256, file = [], checksums._sha256, copy / "model.safetensors"
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(identity, "_REMEMBER_FROM_BYTES", 0)
-    monkeypatch.setattr(identity, "_sha256", lambda path: read.append(path) or sha256(path))
+    monkeypatch.setattr(checksums, "_REMEMBER_FROM_BYTES", 0)
+    monkeypatch.setattr(checksums, "_sha256", lambda path: read.append(path) or sha256(path))
+    monkeypatch.setattr("lmgeom.encode.tensors._digests", read.append)
     assert len({Model.fetch(name).identity for name in (copy, copy, "our/tiny")}) == 1
     assert read == [file]
     status = file.stat()
     file.write_bytes(file.read_bytes()[::-1])
     os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
-    assert identity.file_digest(file) == hashlib.sha256(file.read_bytes()).hexdigest()
+    assert checksums.file_digest(file) == hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def test_the_snakefile_can_import_it():

@@ -169,7 +169,7 @@ def test_a_hub_that_refuses(hub, fault, remedy):
 
 def test_a_transfer_that_keeps_breaking_and_then_mends(hub):
     hub.fault = "breaks"
-    assert "Check the network" in refusal("our/tiny")
+    assert "the network and the disk" in refusal("our/tiny")
     hub.fault = None
     assert Model.fetch("our/tiny").identity == Model.fetch(hub.folder).identity
 

@@ -38,7 +38,7 @@ class Encoder:
         self.model, self.precision, self.device = model, precision, choose_device(device)
         self._network = load_network(model, PRECISIONS[precision]).to(self.device)
         padding = getattr(self._network.config, "pad_token_id", None) or 0
-        self._padding = max(padding, 0)  # early Llama configs have -1
+        self._padding = padding if 0 <= padding < (model.embeddings or np.inf) else 0  # early Llamas have -1
         self._trial = Trial(self._network, model, self._padding)
         if self.device.type == "cpu" and precision == "float32":
             pack_linear_layers(self._network)

@@ -67,7 +67,7 @@ def _remedy(name: str, error: Exception) -> str:
     advice = (
         "Check the name and revision, log in for a private model"
         if isinstance(error, unknown)
-        else "Check the network and the disk and run again, which keeps the finished files"
+        else "Check the name, the network and the disk, and run again (finished files are kept)"
     )
     return (
         f"is not a folder, and could not be fetched from Hugging Face ({cause_of(error)}). "

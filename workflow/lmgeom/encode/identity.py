@@ -2,23 +2,22 @@
 
 import hashlib
 import json
-import os
-import re
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from lmgeom.checksums import file_digest
 from lmgeom.encode.layout import setting_files, weight_files
+from lmgeom.encode.tensors import same_tensors
 from lmgeom.errors import InputError
-from lmgeom.files import StrPath, read_json, write_json
-
-_REMEMBER_FROM_BYTES = 2**24
+from lmgeom.files import StrPath
 
 
 @dataclass(frozen=True)
 class Identity:
-    """Two models with equal identities give the same vectors. `revision` only says where one came from."""
+    """A model's shape, weights and tokenizer. `revision` only says where it came from."""
 
     layers: int
     heads: int
@@ -26,6 +25,8 @@ class Identity:
     weights: str  # a digest of the weight files
     tokenizer: str  # a digest of how it splits a text, since saving a tokenizer again rewrites its files
     revision: str | None = field(default=None, compare=False)
+    # Called only to be stored, or when the files differ, since it reads every weight.
+    tensors: Callable[[], str] = field(default=str, compare=False, repr=False)
 
     @property
     def short(self) -> str:
@@ -33,7 +34,7 @@ class Identity:
         return self.revision[:7] if self.revision else f"weights:{self.weights[:7]}"
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return vars(self) | {"tensors": self.tensors()}
 
     @classmethod
     def from_dict(cls, stored: Any) -> "Identity":
@@ -46,19 +47,22 @@ class Identity:
                 "tokenizer": str(tokenizer),
                 "revision": str() | None as revision,
             }:
-                return cls(layers, heads, width, weights, tokenizer, revision)
+                tensors = partial(str, stored.get("tensors", ""))
+                return cls(layers, heads, width, weights, tokenizer, revision, tensors)
         raise InputError("the model's identity needs layers, heads, width, weights, tokenizer and revision")
 
     def check(self, offered: "Identity", name: str, holder: str) -> None:
         """Refuse the model `name` unless it is the one that `holder`, such as a scorer file, was made for."""
-        if offered == self or (self.revision and offered.revision == self.revision):
+        if self.revision and offered.revision == self.revision:
             return
         if offered._shape != self._shape:
             difference = f"has {offered._shape}, not {self._shape}"
-        elif offered.weights != self.weights:
-            difference = f"has other weight files ({offered.weights[:7]}, not {self.weights[:7]})"
-        else:
+        elif offered.weights != self.weights and not same_tensors(offered.tensors(), self.tensors()):
+            difference = f"has other weights ({offered.weights[:7]}, not {self.weights[:7]})"
+        elif offered.tokenizer != self.tokenizer:
             difference = "has the same weights, but another tokenizer"
+        else:
+            return
         raise InputError(
             f"{holder} was made for another model: {name} {difference}. "
             "Give a plain copy of that model's files, or fit again with this one."
@@ -82,27 +86,3 @@ def folder_digest(folder: StrPath) -> str:
 
 def digest_of(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
-
-
-def file_digest(path: Path) -> str:
-    """A file's SHA-256. A large file is read once, and its digest kept in the user's cache folder."""
-    path = path.resolve()
-    if path.parent.name == "blobs" and re.fullmatch("[0-9a-f]{64}", path.name):
-        return path.name  # as the hub's cache names its large files
-    status = path.stat()
-    if status.st_size < _REMEMBER_FROM_BYTES:
-        return _sha256(path)
-    # Unlike the modification time, the change time cannot be set back.
-    version = digest_of([str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns])
-    memo = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lmgeom", "sha256", version)
-    with suppress(OSError, ValueError):
-        return read_json(memo)
-    found = _sha256(path)
-    with suppress(OSError):  # the home folder may be read-only
-        write_json(found, memo)
-    return found
-
-
-def _sha256(path: Path) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from lmgeom.encode.causes import cause_of
 from lmgeom.encode.identity import Identity, digest_of, folder_digest, weights_digest
 from lmgeom.encode.layout import network_files, weight_files
+from lmgeom.encode.tensors import tensor_digests
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath, read_json, write_json
 
@@ -51,11 +52,12 @@ class Model:
         try:
             whole = AutoConfig.from_pretrained(folder, trust_remote_code=False)
             config = whole.get_text_config()
-            shape = int(config.num_hidden_layers), int(config.num_attention_heads), int(config.hidden_size)
+            heads = 0 if whole.model_type == "fnet" else config.num_attention_heads
+            shape = int(config.num_hidden_layers), int(heads), int(config.hidden_size)
         except Exception as error:  # a config's own validation raises several kinds
             raise InputError(
                 f"model {name!r} is not a transformer that loads without running its own code "
-                f"({cause_of(error)}). Give a name or a folder that transformers' AutoModel opens."
+                f"({cause_of(error)}). Check its config.json, or use another model."
             ) from error
         _check_files(name, folder)
         return cls(
@@ -64,7 +66,7 @@ class Model:
             *shape,
             positions=getattr(config, "max_position_embeddings", None),
             embeddings=getattr(config, "vocab_size", None),
-            attention_layers=_attention_layers(config),
+            attention_layers=_attention_layers(config) if heads else (),
             architecture=whole.model_type,
             is_decoder=_is_decoder(whole),
             _fetched_to=str(folder),
@@ -75,13 +77,15 @@ class Model:
         """Open a record from `save`. The model's own files are looked for when first needed."""
         record = read_json(path)
         record["attention_layers"] = tuple(record["attention_layers"])
-        return cls(*(record[fact] for fact in _facts()), _record=record)
+        return cls(**{fact: record[fact] for fact in _facts()}, _record=record)
 
     def save(self, path: StrPath) -> None:
         """Record the model by its name and contents, so that the record holds wherever it is moved."""
         contents = None if self.revision else folder_digest(self.folder)
         facts = {fact: getattr(self, fact) for fact in _facts()}
-        write_json(facts | {"identity": self.identity.to_dict(), "contents": contents}, path)
+        identity = self.identity.to_dict()
+        tensors = identity.pop("tensors")  # too long for a provenance, which quotes the identity
+        write_json(facts | {"identity": identity, "contents": contents, "tensors": tensors}, path)
 
     @cached_property
     def folder(self) -> str:
@@ -105,12 +109,11 @@ class Model:
     @cached_property
     def identity(self) -> Identity:
         if self._record:
-            return Identity.from_dict(self._record["identity"])
+            return Identity.from_dict(self._record["identity"] | {"tensors": self._record["tensors"]})
         backend = self.pretrained_tokenizer.backend_tokenizer
         tokenizer = digest_of([backend.get_vocab_size(), backend.encode(_TOKENIZER_SAMPLE).ids])
-        return Identity(
-            self.layers, self.heads, self.width, weights_digest(self.folder), tokenizer, self.revision
-        )
+        weights, tensors = weights_digest(self.folder), partial(tensor_digests, self.folder)
+        return Identity(self.layers, self.heads, self.width, weights, tokenizer, self.revision, tensors)
 
     @cached_property
     def pretrained_tokenizer(self) -> Any:
@@ -151,7 +154,9 @@ class Model:
             and 1 <= int(head) <= self.heads
         ):
             held = f"heads 1/1 to {self.layers}/{self.heads}"
-            if len(self.attention_layers) < self.layers:
+            if not self.attention_layers:
+                held = "no heads"
+            elif len(self.attention_layers) < self.layers:
                 held = f"heads 1 to {self.heads} in layers {list(self.attention_layers)} only"
             raise InputError(f"{setting}: {self.name} has {held}, not {label}")
         return self.attention_layers.index(int(layer)) * self.heads + int(head) - 1

@@ -16,14 +16,12 @@ from lmgeom.errors import InputError
 if TYPE_CHECKING:
     from lmgeom.encode.forward import Encoder
 
-_SENTENCES = [
-    "Paris is a large city on a slow river",
-    "Marie Curie won the prize in that year",
-    "The band came from a port in the north",
-    "Water runs down from the hills in spring",
-    "He sold his old house to a young doctor",
-    "New York has more people than any other town",
-]
+# Only some opening words become sinks, in some models a third.
+_OPENINGS = (
+    "Paris, Marie Curie, Tokyo, IBM, Nelson Mandela, Seattle, George Orwell, Lake Victoria, Boeing, Rome, "
+    "Sherlock Holmes, New York, Water, She, Some people, Music"
+)
+_SENTENCES = [f"{words} had changed much by then" for words in _OPENINGS.split(", ")]
 _OUTLYING = 2.5  # times the median length; ordinary tokens stay under 2, and sinks reach 5 to 200
 
 
@@ -37,16 +35,21 @@ def past_the_sinks(encoder: "Encoder", inputs: Inputs) -> Inputs:
     ending = tokenizer([".\n"])  # the full stop serves where white space makes no token
     filler, opening = int(ending.ids[ending.words != SPECIAL][-1]), int(samples.first.min())
     room = min(MOST_FILLERS, tokenizer.limit - inputs.tokens.lengths.max(initial=0))
+    affected = []
     for count in range(room + 1):
-        if not _opens_with_sinks(encoder, samples.with_fillers(filler, count, opening)):
-            return inputs.with_fillers(filler, count, opening) if count else inputs
+        affected.append(_sentences_with_sinks(encoder, samples.with_fillers(filler, count, opening)))
+        if affected[-1] <= 1:  # in one sentence alone, it is the word and not the place
+            break
+    if min(affected) < len(_SENTENCES) / 2:
+        count = int(np.argmin(affected))
+        return inputs.with_fillers(filler, count, opening) if count else inputs
     raise InputError(
         f"model {encoder.model.name!r} gives a text's first tokens outlying vectors, even after {room} "
         "newlines, which would distort every measure. Use another model."
     )
 
 
-def _opens_with_sinks(encoder: "Encoder", samples: Inputs) -> bool:
+def _sentences_with_sinks(encoder: "Encoder", samples: Inputs) -> int:
     """At any hidden state, so that a span's vector does not depend on which others are asked for."""
     encodings = dict(unpad(encoder.run(samples.tokens, range(encoder.model.layers + 1)), samples.tokens))
     lengths = [  # of each sentence: (hidden states, tokens)
@@ -54,5 +57,4 @@ def _opens_with_sinks(encoder: "Encoder", samples: Inputs) -> bool:
         for text, first, last in zip(samples.source, samples.first, samples.last, strict=True)
     ]
     usual = np.median(np.hstack(lengths), axis=1, keepdims=True)
-    outlying = sum(sentence[:, :2] > _OUTLYING * usual for sentence in lengths)
-    return bool(np.max(outlying) > 1)  # in one sentence alone, it may be the word
+    return sum(bool((sentence[:, :2] > _OUTLYING * usual).any()) for sentence in lengths)

@@ -50,14 +50,15 @@ class WholePass:
         )
         inner = outputs.get("hidden_states") or ()
         # If there are more or fewer than the layers call for, nothing tells which is which.
-        found = dict(enumerate(inner)) if len(inner) == last + 1 else {}
+        in_order = len(inner) == last + 1
+        found = dict(enumerate(inner)) if in_order else {}
         if "last_hidden_state" in outputs:
             found[last] = outputs["last_hidden_state"]
         shape = (texts, self._model.heads, length, length)
         attention = [out for out in outputs.get("attentions") or () if getattr(out, "shape", None) == shape]
         return (
             {state: out for state, out in found.items() if state in states and out.shape[:2] == ids.shape},
-            attention[:squares] if len(attention) == len(self._model.attention_layers) else [],
+            attention[:squares] if in_order and len(attention) == len(self._model.attention_layers) else [],
         )
 
 
