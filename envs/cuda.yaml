@@ -19,6 +19,7 @@ dependencies:
   - pyyaml=6.0.3
   - rapidfuzz=3.14.6
   - regex=2026.9.29
+  - safetensors=0.8.0
   - scikit-learn=1.9.1
   - scipy=1.18.1
   - sentencepiece=0.2.1
