@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 # A link's text stands between these. XML forbids control characters, so no dump holds them.
 LINK_START, LINK_END = "\x02", "\x03"
+TEMPLATE = "\x05"  # stands for a template that may have shown words
 MIN_WORDS = 4
 
 _CLOSERS = "\"'”’»“)\\]」』）"
@@ -14,7 +15,7 @@ _UNSPACED_STOPS = "。！？"
 _BOUNDARY = re.compile(
     f"{LINK_START}[^{LINK_END}{_SPACED_STOPS}{_UNSPACED_STOPS}]*+[^{LINK_END}]++{LINK_END}"  # holds a stop
     f"(?P<stop_in_link>(?<=\\.{LINK_END}) )?"
-    f"|[{_SPACED_STOPS}][{_CLOSERS}]* "
+    f"|[{_SPACED_STOPS}][{_CLOSERS}]*{TEMPLATE}*+ "
     f"|[{_UNSPACED_STOPS}](?![{_UNSPACED_STOPS}」』）])[”’]? ?"
 )
 _ENDING = re.compile(f"[{_SPACED_STOPS}{_UNSPACED_STOPS}][{_CLOSERS}{LINK_END}]*$")
@@ -62,10 +63,20 @@ def split_sentences(paragraph: str, language: str) -> Iterator[str]:
             open_parentheses += paragraph.count("(", scanned, end) - paragraph.count(")", scanned, end)
             scanned = end
         if open_parentheses <= 0 and (mark in _UNSPACED_STOPS or _ends_here(paragraph, stop, end, language)):
-            yield paragraph[start:end].rstrip()
+            yield _without_note(paragraph[start:end].rstrip())
             start = end
     if start < len(paragraph):
-        yield paragraph[start:]
+        yield _without_note(paragraph[start:])
+
+
+def _without_note(sentence: str) -> str:
+    """A template that clings to the final stop is a footnote: the sentence is over."""
+    bare = sentence.rstrip(TEMPLATE)
+    return bare if bare != sentence and ends_sentence(bare) else sentence
+
+
+def ends_sentence(text: str) -> bool:
+    return _ENDING.search(text[-8:]) is not None
 
 
 def is_whole_sentence(text: str) -> bool:
@@ -73,7 +84,7 @@ def is_whole_sentence(text: str) -> bool:
     if text.count(" ") < MIN_WORDS - 1 and not _UNSPACED_SENTENCE.search(text):
         return False
     first = text.lstrip(_OPENERS + "「『")[:1]
-    return first.isalnum() and not first.islower() and _ENDING.search(text[-8:]) is not None
+    return first.isalnum() and not first.islower() and ends_sentence(text)
 
 
 def _ends_here(paragraph: str, stop: int, end: int, language: str) -> bool:

@@ -5,12 +5,18 @@ Every pattern stops at the next bracket of its own kind, so unbalanced markup co
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from lmgeom.readers.sentences import TEMPLATE, ends_sentence
+from lmgeom.readers.wikitemplates import arguments, expander, is_note, template_name
 
 # What stood where something was cut out. XML forbids control characters, so no dump holds them.
 SILENT = "\x04"  # it showed nothing in the sentence: a footnote, an image
-TEMPLATE = "\x05"  # it may have shown words
 GAP = "\x06"  # it showed something that is not text: a formula
+
+_UNSEEN = " \t" + SILENT + TEMPLATE
+_LONGEST_CALL, _MOST_NESTED = 2000, 20
 
 _SILENT_TAGS = "ref|references|includeonly|templatestyles|section|indicator"
 _GAP_TAGS = "math|chem|ce|hiero|score|source|syntaxhighlight"
@@ -43,16 +49,25 @@ def file_link_pattern(file_namespaces: set[str]) -> re.Pattern[str]:
     return re.compile(rf"\[\[(?: *(?:{names}) *:|{alias})(?:{caption}\]\]|.*)", re.IGNORECASE)
 
 
-def paragraphs(wikitext: str, file_link: re.Pattern[str], dropped: Counter[str]) -> Iterator[str]:
+def paragraphs(
+    wikitext: str, file_link: re.Pattern[str], language: str, dropped: Counter[str]
+) -> Iterator[str]:
     """Yield each paragraph, with its inline markup still in place."""
-    text = "\n" + _cut_opaque(wikitext)
-    text = _cut_nested(text, _TEMPLATE_BRACES, TEMPLATE)
-    text = _cut_nested(text, _TABLE_BRACES, "\n\n" + SILENT, dropped)
-    text = _cut_nested(text, _HTML_BLOCK, "\n\n" + SILENT, dropped)
+
+    def drop_block(_: str) -> str:
+        dropped["block: table or HTML list"] += 1
+        return "\n\n" + SILENT
+
+    text = _expand_templates("\n" + _cut_opaque(wikitext), language)
+    text = _replace_nested(_replace_nested(text, _TABLE_BRACES, drop_block), _HTML_BLOCK, drop_block)
     text = _BEHAVIOUR_SWITCH.sub(SILENT, file_link.sub(SILENT, text))
     lines: list[str] = []
     for line in [*text.split("\n"), ""]:
-        if line.strip(" \t" + SILENT + TEMPLATE) and not line.startswith("----"):
+        # A template on a line of its own is a box or a notice, unless a sentence is under way.
+        is_prose = line.strip(_UNSEEN) or (
+            lines and TEMPLATE in line and not ends_sentence(lines[-1].rstrip(_UNSEEN))
+        )
+        if is_prose and not line.startswith("----"):
             kind = _LINE_KINDS.get(line[0])
             if kind is None:
                 lines.append(line)
@@ -61,6 +76,21 @@ def paragraphs(wikitext: str, file_link: re.Pattern[str], dropped: Counter[str])
         if lines:
             yield from _HTML_BREAK.split(" ".join(lines))
             lines = []
+
+
+def _expand_templates(text: str, language: str) -> str:
+    def shown(template: str) -> str:
+        call = template[2:-2]
+        name = template_name(call)
+        if is_note(name, language):
+            return SILENT
+        expand = expander(name, language)
+        if expand is None or len(call) > _LONGEST_CALL or call.count("{{") > _MOST_NESTED:
+            return TEMPLATE
+        words = expand(arguments(_expand_templates(call, language)))
+        return TEMPLATE if words is None else words or SILENT
+
+    return _replace_nested(text, _TEMPLATE_BRACES, shown)
 
 
 def _cut_opaque(text: str) -> str:
@@ -94,9 +124,7 @@ def _cut_opaque(text: str) -> str:
     return "".join([*kept, text[position:]])
 
 
-def _cut_nested(
-    text: str, brackets: re.Pattern[str], replacement: str, dropped: Counter[str] | None = None
-) -> str:
+def _replace_nested(text: str, brackets: re.Pattern[str], replace: Callable[[str], str]) -> str:
     """Replace each outermost matched pair of brackets; those without a partner stay."""
     starts: list[int] = []
     spans: list[tuple[int, int]] = []
@@ -108,7 +136,7 @@ def _cut_nested(
             while spans and spans[-1][0] > start:
                 spans.pop()
             spans.append((start, bracket.end()))
-    if spans and dropped is not None:
-        dropped["block: table or HTML list"] += len(spans)
     edges = [0, *(edge for span in spans for edge in span), len(text)]
-    return replacement.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    pieces = [text[start:end] for start, end in pairwise(edges)]
+    pieces[1::2] = map(replace, pieces[1::2])
+    return "".join(pieces)

@@ -19,8 +19,8 @@ from lmgeom.readers.corpus import (
     normalise_title,
     title_prefix,
 )
-from lmgeom.readers.sentences import LINK_END, LINK_START, is_whole_sentence, split_sentences
-from lmgeom.readers.wikiblocks import GAP, SILENT, TEMPLATE, file_link_pattern, paragraphs
+from lmgeom.readers.sentences import LINK_END, LINK_START, TEMPLATE, is_whole_sentence, split_sentences
+from lmgeom.readers.wikiblocks import GAP, SILENT, file_link_pattern, paragraphs
 
 MAX_SENTENCE_CHARACTERS = 1000
 _FILE_NAMESPACE, _CATEGORY_NAMESPACE = 6, 14
@@ -46,15 +46,6 @@ _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\ufeff]")
 # A footnote leaves no space before punctuation, and one after it.
 _SPACED_SILENT = re.compile(rf" {SILENT}[ {SILENT}]*([.,;:)]?)|(?<=[.,;]){SILENT}++(?=[\w{LINK_START}])")
 _TYPED_FOOTNOTE = re.compile(r"\[(?<=[.,;\"”)].)\d{1,3}\]|\[(?<=[.!?] .)\d{1,3}\]")
-# A template is taken for a footnote or a notice only where the sentence is whole without it.
-_NOTE_TEMPLATE = re.compile(
-    rf"""{TEMPLATE}(?:
-        (?:(?<=[^\W\d].) | (?<=[.,;:!?)”{LINK_END}].) | (?<=\S".)) {TEMPLATE}*+ (?![^ .,;:)])  # after a word
-        | (?<=[。、，].) {TEMPLATE}*+
-        | (?:(?<=^.) | (?<=[.!?][ ].)) [ {TEMPLATE}]*+ (?=$|[A-Z{LINK_START}])  # between sentences
-    )""",
-    re.VERBOSE,
-)
 _LEFTOVER_MARKUP = re.compile(r"\{|\}|\||<|>|\\|\[\[|\]\]|==|://|&#?\w+;|\( ?[,;)]")
 
 
@@ -73,7 +64,7 @@ class WikitextReader:
         return names_article(title, self._namespaces)
 
     def passages(self, wikitext: str) -> Iterator[Passage]:
-        for paragraph in paragraphs(wikitext, self._file_link, self._dropped):
+        for paragraph in paragraphs(wikitext, self._file_link, self._language, self._dropped):
             text, entities = self._plain_text(paragraph)
             used = 0
             for sentence in split_sentences(text, self._language):
@@ -111,8 +102,6 @@ class WikitextReader:
         text = _single_spaced(text if text.isascii() else _INVISIBLE.sub("", text))
         if SILENT in text:
             text = _SPACED_SILENT.sub(lambda gap: gap[1] or " ", text).replace(SILENT, "").strip()
-        if TEMPLATE in text:
-            text = _NOTE_TEMPLATE.sub("", text)
         text = _single_spaced(_TYPED_FOOTNOTE.sub("", text))
         text = text.replace(LINK_START + " ", " " + LINK_START).replace(" " + LINK_END, LINK_END + " ")
         return _single_spaced(text), entities
