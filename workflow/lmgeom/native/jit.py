@@ -4,13 +4,15 @@ import hashlib
 import inspect
 import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numba
 
-_HOME = numba.config.CACHE_DIR or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "lmgeom").expanduser()
+# A container's user may have no home at all, and "~" is then left as it is.
+_CACHES = os.path.expanduser(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
+_HOME = numba.config.CACHE_DIR or Path(os.devnull if _CACHES.startswith("~") else _CACHES, "lmgeom")
 
 
 @cache
@@ -22,11 +24,14 @@ def _cache_folder(subpackage: Path) -> str:
 
 
 def compiled(function: Callable) -> Any:
-    """For an entry point: cached on disk, and run without the interpreter lock."""
+    """For an entry point: cached on disk where that can be written, and run without the interpreter lock."""
     folder = _cache_folder(Path(inspect.getfile(function)).parent)
+    jit = partial(numba.njit, nogil=True, error_model="numpy")
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
     try:
-        return numba.njit(function, cache=True, nogil=True, error_model="numpy")
+        return jit(function, cache=True)
+    except RuntimeError:  # numba found no folder to write to
+        return jit(function)
     finally:
         numba.config.CACHE_DIR = usual
 
