@@ -1,8 +1,14 @@
+import signal
+import threading
+import time
+from functools import partial
+
 import numpy as np
 import ot
 import pytest
 
 from lmgeom import InputError, fused_gw
+from lmgeom.threads import map_in_threads
 from lmgeom.transport.reference import reference_fused_gw
 
 ALPHAS = [0.3, 0.9, 0.99, 1.0]
@@ -145,3 +151,74 @@ def test_bad_arguments_are_named(name, value):
     }
     with pytest.raises(InputError, match=name):
         fused_gw(**good | {name: value})
+
+
+@both_losses
+@pytest.mark.parametrize("factor", [1e-40, 1e-5, 1e40])
+def test_the_distance_scales_with_its_input(loss, factor):
+    power = 2 if loss == "squared" else 1
+    for seed in range(8):
+        cost, a, b, p, q = problem(seed, heads=1)
+        options = {"alphas": 0.9, "loss": loss, "weights_a": p, "weights_b": q}
+        found = fused_gw(cost * factor**power, a * factor, b * factor, **options).distance.item()
+        expected = reference_fused_gw(cost, a[0], b[0], p, q, 0.9, loss)
+        assert found / factor**power == pytest.approx(expected, rel=1e-5)
+
+
+def test_each_head_has_a_scale_of_its_own():
+    _, a, b, *_ = problem(0, 12, 12, heads=1)
+    a, b = (np.concatenate([side, side * 1e-5]) for side in (a, b))
+    [usual], [small] = fused_gw(np.zeros((12, 12)), a, b, alphas=1, loss="squared").distance
+    assert small == pytest.approx(usual * 1e-10, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("huge", [1e9, 1e18, 1e90])
+def test_huge_costs_forbid_a_match_and_hide_nothing(huge):
+    zeros = np.zeros((2, 2))
+    assert fused_gw([[1, huge], [huge, 2]], zeros, zeros, alphas=[0], loss="squared").distance.item() == 1.5
+    cost, a, b, *_ = problem(2, 12, 12)
+    apart = np.kron(1 - np.eye(2), np.ones((6, 6)))
+    found = fused_gw(cost + huge * apart, a, b, alphas=[0.1, 0.9], loss="squared").distance[0]
+    expected = [
+        ot.gromov.fused_gromov_wasserstein2(cost + 1e3 * apart, a[0], b[0], alpha=x) for x in (0.1, 0.9)
+    ]
+    np.testing.assert_allclose(found, expected, rtol=1e-6)
+
+
+def test_a_huge_cost_that_must_be_paid_is_paid():
+    found = fused_gw([[1, 1e18], [2, 3e18]], np.eye(2), np.eye(2), alphas=0, loss="squared")
+    assert found.distance.item() == pytest.approx(5e17)
+
+
+@both_losses
+@pytest.mark.parametrize("offset", [1e8, -1e8])
+def test_an_offset_in_the_costs_is_only_added(loss, offset):
+    cost, a, b, *_ = problem(6, 14, 13)
+    found = fused_gw(cost + offset, a, b, alphas=ALPHAS, loss=loss).distance - (1 - np.array(ALPHAS)) * offset
+    np.testing.assert_allclose(found, fused_gw(cost, a, b, alphas=ALPHAS, loss=loss).distance, atol=1e-7)
+
+
+def test_scales_too_mixed_for_float64_are_refused_but_large_ones_are_not():
+    cost, a, b, *_ = problem(7, 6, 6, heads=1)
+    order = np.roll(np.arange(6), 1)
+    copy = 1e14 * (1 - np.eye(6)[:, order]), 1e6 * a, 1e6 * a[:, order][..., order]
+    assert fused_gw(*copy, alphas=0.5, loss="squared").distance.item() < 1e-3
+    a[0, 1, 2] = b[0, 1, 2] = 1e12
+    with pytest.raises(InputError, match=r"structure_a and structure_b reaches 1e\+24"):
+        fused_gw(1 - np.eye(6), a, b, alphas=0.5, loss="squared")
+    with pytest.raises(InputError, match=r"cost reaches 1e\+18"):  # a trace of mass must pay it
+        fused_gw(
+            1 + 1e18 * (1 - np.eye(6)), b * 0, b * 0, alphas=0, loss="squared", weights_a=1 + 1e-10 * cost[0]
+        )
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_stops_a_long_solve(workers):
+    cost, a, b = np.random.default_rng(0).random((3, 200, 200))
+    solve = partial(fused_gw, alphas=np.linspace(0.9, 1, 2000), loss="absolute")
+    solve([[0]], [[0]], [[1]])  # compiled before the clock starts
+    threading.Timer(0.05, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    started = time.process_time()
+    with pytest.raises(KeyboardInterrupt):
+        list(map_in_threads(lambda _: solve(cost, a, b), range(4), workers))
+    assert time.process_time() - started < 2

@@ -1,13 +1,17 @@
 """Sharing independent pieces of work among threads, never more than the job was given."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
+
+_worker = threading.local()  # `stop` is set once nobody waits for this thread's results
 
 
 def available_threads() -> int:
@@ -26,9 +30,35 @@ def map_in_threads(
 ) -> Iterator[Result]:
     """As `map`. It runs only a little ahead of its reader, which bounds memory and lets Ctrl-C stop it."""
     if min(workers, len(pieces)) <= 1:
-        yield from map(work, pieces)
-        return
-    with ThreadPoolExecutor(workers, initializer=set_up) as pool:
+        return map(partial(_interruptible, work), pieces)
+    return _in_pool(work, pieces, workers, set_up)
+
+
+def run_stoppably(work: Callable[[bytearray], Result], brief: bool) -> Result:
+    """Run compiled code, which never sees Ctrl-C. It must watch `stop[0]`, and return once that is set."""
+    if stop := getattr(_worker, "stop", None):
+        result = work(stop)
+        if stop[0]:
+            raise CancelledError
+    elif brief:
+        result = _interruptible(work, bytearray(1))
+    else:  # in a worker, so that this thread stays awake
+        [result] = _in_pool(lambda _: run_stoppably(work, brief), [None], 1, None)
+    return result
+
+
+def _in_pool(
+    work: Callable[[Piece], Result], pieces: Sequence[Piece], workers: int, set_up: Callable[[], None] | None
+) -> Iterator[Result]:
+    stop = bytearray(1)
+
+    def start_worker() -> None:
+        _worker.stop = stop
+        if set_up:
+            set_up()
+
+    pool = ThreadPoolExecutor(workers, initializer=start_worker)
+    try:
         started: deque[Future[Result]] = deque()
         for piece in pieces:
             started.append(pool.submit(work, piece))
@@ -36,3 +66,18 @@ def map_in_threads(
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()
+    finally:
+        stop[0] = 1
+        pool.shutdown(cancel_futures=True)
+
+
+def _interruptible(work: Callable[[Piece], Result], piece: Piece) -> Result:
+    try:
+        return work(piece)
+    except SystemError as error:  # what numba makes of a Ctrl-C that came while compiled code ran
+        cause: BaseException = error
+        while cause.__cause__:
+            cause = cause.__cause__
+        if isinstance(cause, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise

@@ -23,9 +23,12 @@ from lmgeom.transport.structure import (
 )
 
 TOLERANCE = 1e-9  # of one step's gain, absolute or relative, as in POT
+_LEAST_USUAL = 1e-4  # for an objective below this, the absolute tolerance would stop the descent early
 
 
-class _Problem(NamedTuple):
+class _Matrices(NamedTuple):
+    """One head's problem, laid out in lanes."""
+
     cost: np.ndarray
     a: np.ndarray
     b: np.ndarray
@@ -76,30 +79,34 @@ def sweep(
     alphas: np.ndarray,
     squared: bool,
     max_steps: int,
+    stop: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The value reached from the product plan, and whether it converged, for each head and α."""
+    """The value reached from the product plan, and whether it converged, for each head and α.
+
+    Once another thread sets `stop[0]`, it returns soon, and its values mean nothing.
+    """
     n, m = cost.shape
-    problem = _Problem(aligned_copy(cost), matrix(2 * n, n), matrix(2 * m, m), matrix(n, m))
+    matrices = _Matrices(aligned_copy(cost), matrix(2 * n, n), matrix(2 * m, m), matrix(n, m))
     vertex = _first_vertex(p, q)
     opening_tree = vertex.tree.copy()
     overlap, gradient, room = matrix(n, m), matrix(n, m), matrix(4, max(n, m))
     distance = np.empty((len(structures_a), len(alphas)))
     converged = np.empty(distance.shape, np.bool_)
-    word_term = weighted_sum(problem.cost, p, q, False)
+    word_term = weighted_sum(matrices.cost, p, q, False)
     for head in range(len(structures_a)):
         centre = structures_a[head, 0, 0]  # a common offset would only cost precision
-        constant = lay_out(structures_a[head], centre, p, squared, problem.a)
-        constant += lay_out(structures_b[head], centre, q, squared, problem.b)
+        constant = lay_out(structures_a[head], centre, p, squared, matrices.a)
+        constant += lay_out(structures_b[head], centre, q, squared, matrices.b)
         if squared:
-            product_overlap_squared(problem.a, problem.b, p, q, room, problem.product_overlap)
+            product_overlap_squared(matrices.a, matrices.b, p, q, room, matrices.product_overlap)
         else:
-            product_overlap_absolute(problem.a, problem.b, keys[head], p, q, room, problem.product_overlap)
-        start = (word_term, weighted_sum(problem.product_overlap, p, q, False), constant)
+            product_overlap_absolute(matrices.a, matrices.b, keys[head], p, q, room, matrices.product_overlap)
+        start = (word_term, weighted_sum(matrices.product_overlap, p, q, False), constant)
         _forget(vertex)
         _copy(opening_tree, vertex.first_tree)
         for place, alpha in enumerate(alphas):
             distance[head, place], converged[head, place] = _descend(
-                problem, vertex, overlap, gradient, start, alpha, squared, max_steps
+                matrices, vertex, overlap, gradient, start, alpha, squared, max_steps, stop
             )
             if place == 0:  # the next head starts nearer to this than to the last α's
                 _copy(vertex.first_tree, opening_tree)
@@ -108,7 +115,7 @@ def sweep(
 
 @inner
 def _descend(
-    problem: _Problem,
+    matrices: _Matrices,
     vertex: _Vertex,
     overlap: np.ndarray,
     gradient: np.ndarray,
@@ -116,38 +123,45 @@ def _descend(
     alpha: float,
     squared: bool,
     max_steps: int,
+    stop: np.ndarray,
 ) -> tuple[float, bool]:
     """Minimise `(1 - α) <cost, P> + α (constant - <overlap(P), P>)`."""
     (n, width), m = gradient.shape, vertex.dense.shape[1]
     word_term, self_overlap, constant = start
-    value, target, length = np.inf, problem.product_overlap, 1.0
+    value, target, length, unit = np.inf, matrices.product_overlap, 1.0, 1.0
     _copy(vertex.first_tree, vertex.tree)
     for step in range(max_steps):
+        if stop[0]:
+            break
         keep, move = splat(1 - length), splat(length)
         for i in range(0, n * width, LANES):  # as one long row
             blend = keep * load(overlap, 0, i) + move * load(target, 0, i)
             store(overlap, 0, i, blend)
-            store(gradient, 0, i, splat(1 - alpha) * load(problem.cost, 0, i) - splat(2 * alpha) * blend)
+            store(gradient, 0, i, splat(1 - alpha) * load(matrices.cost, 0, i) - splat(2 * alpha) * blend)
         pivots = optimize(gradient, m, vertex.tree, vertex.potentials)
         if step == 0:
             _copy(vertex.tree, vertex.first_tree)
         elif not pivots:
             return value, True  # the last line search, towards this same vertex, was exact
-        _follow_basis(problem, vertex, squared)
+        _follow_basis(matrices, vertex, squared)
 
         words = cross = own = 0.0
         for entry in range(vertex.size[0]):
             i, j, mass = vertex.plan.rows[entry], vertex.plan.columns[entry], vertex.plan.mass[entry]
-            words += mass * problem.cost[i, j]
+            words += mass * matrices.cost[i, j]
             cross += mass * overlap[i, j]
             own += mass * vertex.overlap[i, j]
+        if step == 0:
+            size = (1 - alpha) * abs(words) + alpha * (constant - self_overlap)
+            unit = 1.0 if size >= _LEAST_USUAL else size
         slope = (1 - alpha) * (words - word_term) - 2 * alpha * (cross - self_overlap)
         curvature = -alpha * (own - 2 * cross + self_overlap)
         target, length = vertex.overlap, _step_length(slope, curvature)
-        word_term += length * (words - word_term)
+        # After a whole step, a huge cost that the product plan paid must leave no round-off behind.
+        word_term = words if length == 1 else word_term + length * (words - word_term)
         self_overlap = (1 - length) ** 2 * self_overlap + 2 * length * (1 - length) * cross + length**2 * own
         value = (1 - alpha) * word_term + alpha * max(0.0, constant - self_overlap)
-        if abs(length * (slope + length * curvature)) < TOLERANCE * max(1.0, abs(value)):
+        if abs(length * (slope + length * curvature)) <= TOLERANCE * max(unit, abs(value)):
             return value, True
     return value, False
 
@@ -161,7 +175,7 @@ def _step_length(slope: float, curvature: float) -> float:
 
 
 @inner
-def _follow_basis(problem: _Problem, vertex: _Vertex, squared: bool) -> None:
+def _follow_basis(matrices: _Matrices, vertex: _Vertex, squared: bool) -> None:
     """Bring the vertex's plan and overlap up to date with its tree."""
     plan, dense, change = vertex.plan, vertex.dense, vertex.change
     before = vertex.size[0]
@@ -181,9 +195,9 @@ def _follow_basis(problem: _Problem, vertex: _Vertex, squared: bool) -> None:
     for entry in range(size):
         dense[plan.rows[entry], plan.columns[entry]] = plan.mass[entry]
     if squared:
-        add_overlap_squared(problem.a, problem.b, change, count, vertex.room, vertex.slots, vertex.overlap)
+        add_overlap_squared(matrices.a, matrices.b, change, count, vertex.room, vertex.slots, vertex.overlap)
     else:
-        add_overlap_absolute(problem.a, problem.b, change, count, vertex.overlap)
+        add_overlap_absolute(matrices.a, matrices.b, change, count, vertex.overlap)
 
 
 @inner

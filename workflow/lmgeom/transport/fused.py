@@ -7,14 +7,13 @@ from numpy.typing import ArrayLike
 
 from lmgeom.arrays import real_array
 from lmgeom.errors import InputError
-from lmgeom.transport.frank_wolfe import sweep
+from lmgeom.transport.problem import Problem
+from lmgeom.transport.scales import is_harmless, mend
 from lmgeom.transport.simplex import MAX_POINTS
-from lmgeom.transport.structure import sort_keys
 
 LOSSES = ("absolute", "squared")
 MAX_STEPS = 10_000
 _LARGEST = 1e100  # its square, summed over a plan, is still finite
-_ENTRIES_AT_ONCE = 2**16  # heads are copied and sorted in groups that fit the cache
 
 
 class FusedResult(NamedTuple):
@@ -45,20 +44,26 @@ def fused_gw(
 
     The problem is not convex. As in POT, the value is the local optimum that Frank-Wolfe reaches
     from the product plan, with exact linear steps, in float64. `converged` is False where
-    `max_steps` ran out. The interpreter lock is released, so threads can solve pairs side by side.
+    `max_steps` ran out. Entries of any size are solved, but scales so mixed that round-off would hide
+    the distance are refused. The interpreter lock is released, so threads can solve pairs
+    side by side.
     """
     if loss not in LOSSES:
         raise InputError(f"loss must be 'absolute' or 'squared', not {loss!r}")
     if max_steps < 1:
         raise InputError(f"max_steps must be at least 1, not {max_steps}")
-    costs = _numbers(cost, "cost").astype(np.float64, order="C")
+    costs, low, high = _numbers(cost, "cost")
+    costs = costs.astype(np.float64, order="C")
     if costs.ndim != 2 or not 1 <= min(costs.shape) <= max(costs.shape) <= MAX_POINTS:
         raise InputError(f"cost must be a matrix with 1 to {MAX_POINTS} rows and columns, not {costs.shape}")
     n, m = costs.shape
-    a, b = _structure(structure_a, n, "structure_a"), _structure(structure_b, m, "structure_b")
+    (a, *ends_a), (b, *ends_b) = (
+        _structure(structure_a, n, "structure_a"),
+        _structure(structure_b, m, "structure_b"),
+    )
     if len(a) != len(b):
         raise InputError(f"structure_a has {len(a)} heads but structure_b has {len(b)}")
-    mix = np.atleast_1d(_numbers(alphas, "alphas")).astype(np.float64)
+    mix = np.atleast_1d(_numbers(alphas, "alphas")[0]).astype(np.float64)
     if mix.ndim != 1 or ((mix < 0) | (mix > 1)).any():
         raise InputError(f"alphas must be a list of numbers from 0 to 1, not {mix.tolist()}")
     p, q = _weights(weights_a, n, "weights_a"), _weights(weights_b, m, "weights_b")
@@ -67,40 +72,45 @@ def fused_gw(
         costs, p, q = np.ascontiguousarray(costs[np.ix_(rows, columns)]), p[rows], q[columns]
         a, b = a[:, rows[:, None], rows], b[:, columns[:, None], columns]
 
-    result = FusedResult(np.empty((len(a), len(mix))), np.empty((len(a), len(mix)), bool))
-    group = max(1, _ENTRIES_AT_ONCE // (n * n + m * m))
-    for heads in (slice(start, start + group) for start in range(0, len(a), group)):
-        some_a, some_b = (np.require(side[heads], np.float64, ["C", "A", "W"]) for side in (a, b))
-        keys = sort_keys(some_a, some_b) if loss == "absolute" else np.empty((0, 0))
-        keys.sort()
-        result.distance[heads], result.converged[heads] = sweep(
-            costs, some_a, some_b, keys.view(np.int64), p, q, mix, loss == "squared", int(max_steps)
-        )
     # For two copies of one object the identity plan is the global optimum, which descent can miss.
+    same = []
     if np.array_equal(p, q) and not costs.diagonal().any() and costs.min() >= 0:
-        same = (a == b).all(axis=(1, 2))
-        result.distance[same], result.converged[same] = 0.0, True
-    return result
+        same = np.flatnonzero((a == b).all(axis=(1, 2))).tolist()
+    # Every plan pays a common offset alike, and a large one would blunt the descent's tolerance.
+    offset = low if abs(low) > 1e3 * (high - low) else 0.0
+    problem = Problem(costs - offset if offset else costs, a, b, p, q, mix, loss == "squared", int(max_steps))
+    distance, converged = problem.solve()
+    reach = max(ends_a + ends_b) - min(ends_a + ends_b)
+    if not is_harmless(max(high - offset, offset - low), problem.loss(reach)):
+        for head in np.setdiff1d(range(len(a)), same).tolist():
+            mend(problem._replace(a=a[[head]], b=b[[head]]), distance[head], converged[head])
+    if offset:
+        distance += (1 - mix) * offset
+    if same:
+        distance[same], converged[same] = 0.0, True
+    return FusedResult(distance, converged)
 
 
-def _numbers(values: ArrayLike, name: str) -> np.ndarray:
+def _numbers(values: ArrayLike, name: str) -> tuple[np.ndarray, float, float]:
+    """The array, with its least and greatest value."""
     array = real_array(values, name)
-    if array.size and not -_LARGEST < float(array.min()) <= float(array.max()) < _LARGEST:
+    low, high = (float(array.min()), float(array.max())) if array.size else (0.0, 0.0)
+    if not -_LARGEST < low <= high < _LARGEST:
         raise InputError(f"{name} holds NaN, infinity or a value beyond {_LARGEST}")
-    return array
+    return array, low, high
 
 
-def _structure(values: ArrayLike, size: int, name: str) -> np.ndarray:
-    array = _numbers(values, name)
+def _structure(values: ArrayLike, size: int, name: str) -> tuple[np.ndarray, float, float]:
+    array, low, high = _numbers(values, name)
     if array.ndim not in (2, 3) or array.shape[-2:] != (size, size):
         raise InputError(f"{name} must have shape (heads, {size}, {size}) to match cost, not {array.shape}")
-    return array.reshape(-1, size, size)
+    return array.reshape(-1, size, size), low, high
 
 
 def _weights(values: ArrayLike | None, size: int, name: str) -> np.ndarray:
     if values is None:
         return np.full(size, 1 / size)
-    weights = _numbers(values, name).astype(np.float64)
+    weights = _numbers(values, name)[0].astype(np.float64)
     if weights.shape != (size,):
         raise InputError(f"{name} must have shape ({size},) to match cost, not {weights.shape}")
     if weights.min() < 0 or not weights.any():
