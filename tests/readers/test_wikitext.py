@@ -27,6 +27,7 @@ def read(wikitext, language="en"):
         ("It is&nbsp; [[AT&amp;T| ''the'' firm ]] &mdash; ok.", "It is <the firm=AT&T> — ok."),
         ("'''''Bold''''' and ''[[Time]]'''s and l''''eau'''.", "Bold and <Time=Time>'s and l'eau."),
         ("In ''[[Time]]'''s view it is.", "In <Time=Time>'s view it is."),
+        ("It is [[Zoe\u0308]]'s cafe&#769; now.", "It is <Zoë=Zoë>'s café now."),
         ("A [[bus]]<nowiki/>es is\nno word.", "A <bus=Bus>es is no word."),
         ("It is<ref name=a/> so <ref>See [[B]]. {{c}}</ref>, <!-- [[x]] -->then.", "It is so, then."),
         ("It is so,<ref>a</ref>then <ref>b</ref>.", "It is so, then."),
@@ -54,9 +55,9 @@ def test_markup(wikitext, sentence):
         ("* It is a [[list]] item.", "line: list"),
         (" It is program text.", "line: preformatted"),
         ("{|\n|It is a cell.\n|}", "block: table or HTML list"),
-        ("It is {{convert|5|km}} long here.", "sentence: holds a template or formula"),
-        ("It cost us ${{formatnum:5}} million.", "sentence: holds a template or formula"),
-        ("{{As of|2010}}, it is so here.", "sentence: holds a template or formula"),
+        ("It is {{convert|5|furlong}} long here.", "sentence: holds a template or formula"),
+        ("It cost us ${{formatnum:{{#expr:5}}}} million.", "sentence: holds a template or formula"),
+        ("{{Since|2010}}, it is so here.", "sentence: holds a template or formula"),
         ("It is <math>x^{{2}</math> in all.", "sentence: holds a template or formula"),
         ("It is [[never closed here.", "sentence: leftover markup"),
         ("Type <nowiki>[[a]]</nowiki> to link it.", "sentence: leftover markup"),
@@ -67,6 +68,70 @@ def test_markup(wikitext, sentence):
 )
 def test_dropped_text_is_counted(wikitext, reason):
     assert read(wikitext) == ([], {reason: 1})
+
+
+@pytest.mark.parametrize(
+    ("language", "wikitext", "sentence"),
+    [
+        (
+            "ja",
+            "彼は1920年に生まれ、{{仮リンク|エルム大学|en|Elm}}で[[物理学]]を学んだ。",
+            "彼は1920年に生まれ、<エルム大学=エルム大学>で<物理学=物理学>を学んだ。",
+        ),
+        (
+            "ja",
+            "{{読み仮名|{{lang|en|[[A|B]]}}|ビー}}は{{en|tea}}である{{Sfn|x}}。",
+            "<B=A>（ビー）はteaである。",
+        ),
+        (
+            "ja",
+            "それは{{要出典範囲|date=2022年|古い説}}である{{要出典|date=2022年}}。",
+            "それは古い説である。",
+        ),
+        ("en", "Its work{{snd}} according to him{{mdash}}is good.", "Its work – according to him—is good."),
+        (
+            "en",
+            "{{ill|Jo Ek|sv|lt=Ek}} met {{ill|de|Al Fry}} in Hawai{{okina}}i.",
+            "<Ek=Jo Ek> met <Al Fry=Al Fry> in Hawaiʻi.",
+        ),
+        ("en", "{{nowrap|1=Old '''Town'''}} [[Oslo]] is{{nbsp}}here.", "Old Town <Oslo=Oslo> is here."),
+        ("en", "It is {{convert|5|-|7|km2|sqmi}} by {{cvt|6|ft|2|in|m}}.", "It is 5–7 km² by 6 ft 2 in."),
+        ("en", "{{As of|2010}}, it had {{formatnum:1200}} m{{sup|2}}.", "As of 2010, it had 1200 m²."),
+        ("en", "It is so {{Citation_needed|date=May}} here{{ref|a}}.", "It is so here."),
+        ("en", "{{Notice}}\nIt is so here.{{unknown}}\n{{Stub}}", "It is so here."),
+    ],
+)
+def test_common_templates_are_expanded(language, wikitext, sentence):
+    assert read(wikitext, language) == ([sentence], {})
+
+
+@pytest.mark.parametrize(
+    ("language", "holed"),
+    [
+        ("en", "Its work{{x}} according to him is good."),
+        ("en", "{{x}} [[Oslo]] was then the capital."),
+        ("en", "{{x}} Smith was then the mayor."),
+        ("en", "The capital was then, {{x}}."),
+        ("en", "It was in the U.S.{{x}} and in Canada."),
+        ("en", "He then met\n{{x}}\nSmith at the old house."),
+        ("en", "It is {{nowrap|so {{x}}}} in this place."),
+        ("en", "It is a {{convert|5|km|mi|adj=mid|-long}} road."),
+        ("fr", "Il vécut au XIX{{e}} siècle."),
+        ("nl", "Hij woonde toen in het mooie,{{GR}} bij zee."),
+        ("ja", "彼は1920年に生まれ、{{x}}で物理学を学んだ。"),
+        ("ja", "{{x}}はその後に影響を与えた。"),
+        ("zh", "他出生于北京，{{x}}毕业后任教。"),
+    ],
+)
+def test_an_unknown_template_costs_its_sentence_and_no_other(language, holed):
+    whole = "これは完全な文である。" if language in ("ja", "zh") else "It is so here. "
+    dropped = {"sentence: holds a template or formula": 1}
+    assert read(whole + holed, language) == ([whole.strip()], dropped)
+    assert read(holed, language) == ([], dropped)
+
+
+def test_deeply_nested_templates_are_dropped():
+    assert read("It is " + "{{nowrap|" * 3000 + "so" + "}}" * 3000 + " here.")[0] == []
 
 
 @pytest.mark.parametrize(
@@ -92,7 +157,8 @@ def test_sentence_boundaries(language, sentences):
 MARKUP = [
     *("[[", "]]", "[", "]", "{{", "}}", "\n{|", "\n|}", "|", "''", "'''", "<", ">", "(", ")", "&", "&#2;"),
     *("<ref>", "</ref>", "<ref ", "<ref/> ", "<!--", "-->", "<b ", "<sup>", "</sup>", "<nowiki>", "<table>"),
-    *("[[File:a|", "[[File:a|[[b]]\n", "[http://a", "[[a:", "{{a}} ", "{{a}}", "A. ", ". ", "。", " ", "\n"),
+    *("[[File:a|", "[[File:a|[[b]]\n", "[http://a", "[[a:", "{{a}} ", "{{a}}"),
+    *("{{lang|a|", "{{ill|", "A. ", ". ", "。", " ", "\n"),
 ]
 
 

@@ -63,18 +63,19 @@ def fused_gw(
     )
     if len(a) != len(b):
         raise InputError(f"structure_a has {len(a)} heads but structure_b has {len(b)}")
-    mix = np.atleast_1d(_numbers(alphas, "alphas")[0]).astype(np.float64)
-    if mix.ndim != 1 or ((mix < 0) | (mix > 1)).any():
+    mix, least, most = _numbers(alphas, "alphas")
+    mix = np.array(mix, np.float64, ndmin=1)
+    if mix.ndim != 1 or least < 0 or most > 1:
         raise InputError(f"alphas must be a list of numbers from 0 to 1, not {mix.tolist()}")
     p, q = _weights(weights_a, n, "weights_a"), _weights(weights_b, m, "weights_b")
-    if not (p.all() and q.all()):  # a point with no weight takes no part
+    if np.count_nonzero(p) + np.count_nonzero(q) < n + m:  # a point with no weight takes no part
         rows, columns = np.flatnonzero(p), np.flatnonzero(q)
         costs, p, q = np.ascontiguousarray(costs[np.ix_(rows, columns)]), p[rows], q[columns]
         a, b = a[:, rows[:, None], rows], b[:, columns[:, None], columns]
 
     # For two copies of one object the identity plan is the global optimum, which descent can miss.
     same = []
-    if np.array_equal(p, q) and not costs.diagonal().any() and costs.min() >= 0:
+    if not costs.diagonal().any() and np.array_equal(p, q) and costs.min() >= 0:
         same = np.flatnonzero((a == b).all(axis=(1, 2))).tolist()
     # Every plan pays a common offset alike, and a large one would blunt the descent's tolerance.
     offset = low if abs(low) > 1e3 * (high - low) else 0.0
