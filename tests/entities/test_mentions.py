@@ -1,6 +1,8 @@
 """`mention_cohesion` and `lmgeom cohesion`, from a file to its clusters."""
 
 import io
+from functools import partial
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -76,6 +78,23 @@ def test_awkward_mentions_are_measured_or_counted(tiny_model, tmp_path):
     )
 
 
+def test_composed_and_decomposed_accents_give_the_same_clusters(tiny_model, tmp_path):
+    rows = [(f"Né {n} café ", name, " が 한 crème", name) for n in range(4) for name in ("Zoë", "Åre")]
+
+    def measure(*forms):
+        spelt = [list(map(partial(normalize, forms[n // 2 % len(forms)]), row)) for n, row in enumerate(rows)]
+        spans = [(a + name + b, len(a), len(a + name), entity) for a, name, b, entity in spelt]
+        pd.DataFrame(spans, columns=["text", "start", "end", "entity"]).to_csv(
+            tmp_path / "m.csv", index=False
+        )
+        return mention_cohesion(tmp_path / "m.csv", tiny_model, min_size=4, draws=1)
+
+    composed, mixed = measure("NFC"), measure("NFD", "NFC")
+    assert set(mixed.clusters["cluster"]) == {"Zoë", "Åre", "café", "が", "한", "crème"}
+    pd.testing.assert_frame_equal(mixed.clusters, composed.clusters)
+    pd.testing.assert_frame_equal(mixed.strays, composed.strays)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -95,5 +114,5 @@ def test_the_command_never_writes_over_its_input(tmp_path):
     file = tmp_path / "mentions.tsv"
     file.write_bytes(MENTIONS.read_bytes())
     result = CliRunner().invoke(app, ["cohesion", str(file), "--strays", str(file)])
-    assert "different files" in str(result.exception)
+    assert "would overwrite" in str(result.exception)
     assert file.read_bytes() == MENTIONS.read_bytes()

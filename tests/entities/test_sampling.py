@@ -177,14 +177,25 @@ def test_the_authors_sample_brings_its_own_words(tmp_path):
 
 
 def test_types_and_links_meet_at_the_end_of_a_redirect(tmp_path):
-    (tmp_path / "types.tsv").write_text("entity\ttype\nold_name\tPerson\n")
+    (tmp_path / "types.tsv").write_text("entity\ttype\nold_name\tPerson\nnew_name\tBand\n")
     (tmp_path / "redirects.tsv").write_text("source\ttarget\nOld name\tNew name\n")
     files = [tmp_path / "types.tsv"], [tmp_path / "redirects.tsv"]
     catalogue = read_catalogue(*files, [Redirect("Nick", "Old name")], True, Counter())
     names = ["Nick", "Old name", "New name", "Other"]
     corpus = pd.DataFrame([(name, 0, 3, name, "") for name in names], columns=COLUMNS)
     found = listed(draw_sample([corpus], Sampling(3), Counter(), catalogue))
-    assert found[["cluster", "type"]].to_numpy().tolist() == [["New name", "person"]] * 3
+    assert found[["cluster", "type"]].to_numpy().tolist() == [["New name", "band"]] * 3
+
+
+def test_a_redirect_passes_on_no_type(tmp_path):
+    (tmp_path / "types.tsv").write_text("entity\ttype\nSinger\tperson\nOslo\tplace\n")
+    rows = [("Singer", "person"), ("Band", ""), ("Oslo", "place"), ("Christiania", "")]
+    corpus = pd.DataFrame([(name, 0, 3, name, kind) for name, kind in rows], columns=COLUMNS)
+    redirects = [Redirect("Singer", "Band"), Redirect("Christiania", "Oslo")]
+    for files, expected in ([tmp_path / "types.tsv"], []), ([], [["Band", ""]]):
+        catalogue = read_catalogue(files, [], redirects, True, Counter())
+        found = draw_sample([corpus], Sampling(2), Counter(), catalogue).clusters
+        assert found[["cluster", "type"]].to_numpy().tolist() == [*expected, ["Oslo", "place"]]
 
 
 def test_a_type_in_one_row_holds_for_the_entity_and_spans_lose_their_spaces(tmp_path):

@@ -46,6 +46,12 @@ def test_bad_types(tmp_path, text, message):
         read_types(write(tmp_path / "types", text))
 
 
+@pytest.mark.parametrize(("filler", "message"), [("x", "row 2: longer than"), ("\n", "blank lines")])
+def test_a_swollen_file_is_refused(tmp_path, filler, message):
+    with pytest.raises(InputError, match=message):
+        read_types(write(tmp_path / "types.nt", is_a("Paris", "Place") + filler * 10**7))
+
+
 def test_dbpedia_files_are_read_together(tmp_path):
     transitive = [is_a("Ren\\u00E9_Descartes", "Person"), is_a("Paris", "Agent"), is_a("Both", "Person")]
     direct = [is_a("%22A%22/Zürich", "Place"), is_a("Both", "Place"), is_a("Paris__1", "Person")]

@@ -133,3 +133,9 @@ def test_characters_stay_the_unit_where_most_spans_fit_them(read):
         *({"text": text, "entity": "e", "start": start, "end": end} for text, start, end in spans)
     )
     assert list(mentions[["text", "start", "end"]].itertuples(index=False)) == spans
+
+
+def test_a_mention_is_found_however_its_accents_are_stored(tmp_path):
+    file = tmp_path / "m.csv"
+    file.write_text("text,mention,entity\nA Zoe\u0308,Zo\xeb,z\nA Zo\xeb,Zoe\u0308,z\n", encoding="utf-8")
+    assert read_mentions(file)[["start", "end"]].to_numpy().tolist() == [[2, 6], [2, 5]]

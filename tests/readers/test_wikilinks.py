@@ -103,6 +103,13 @@ def test_every_cut_inside_a_record_names_it(tmp_path):
             list(read_shard(path, Counter()))
 
 
+def test_a_swollen_context_is_dropped_and_a_swollen_record_refused(tmp_path):
+    passages, dropped = read(tmp_path, [PARIS, (WIKI + "Oslo", "é " * 10**5, "Oslo", "")])
+    assert (len(passages), dropped) == (1, {"context: too long": 1})
+    with pytest.raises(InputError, match="longer than the limit of 8 MiB"):
+        read(tmp_path, [(WIKI + "Oslo", " " * 10**7, "Oslo", "")])
+
+
 def test_cut_gzip(tmp_path):
     path = tmp_path / "001.gz"
     write_shard(path, [[PARIS]] * 50)

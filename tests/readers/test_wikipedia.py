@@ -93,6 +93,13 @@ def test_damaged_dumps(tmp_path, name, content, message):
         read(tmp_path / name, content)
 
 
+@pytest.mark.parametrize("filler", ["word ", "\n"])
+def test_a_swollen_page_is_refused_before_it_is_read(tmp_path, filler):
+    content = dump([page("A", "It is so here."), page("B", filler * (10**7 // len(filler)))])
+    with pytest.raises(InputError, match="longer than the limit of 8 MiB"):
+        read(tmp_path / "d.xml", content)
+
+
 def test_memory_is_flat(tmp_path):
     def peak(pages):
         (tmp_path / "d.xml").write_bytes(dump([page("A", "It is so here.\n*" + "x" * 1000)] * pages))

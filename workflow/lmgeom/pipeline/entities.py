@@ -109,7 +109,8 @@ def _numbered(source: str | dict, setting: str) -> list[dict]:
     key = "url" if "url" in given else "path"
     if not (found := _NUMBERS.search(given.get(key, ""))):
         return [given]
-    if "checksum" in given or int(found[1]) > int(found[2]):
+    has_checksum = "checksum" in given or any(isinstance(mirror, dict) for mirror in given.get("mirrors", []))
+    if has_checksum or int(found[1]) > int(found[2]):
         raise InputError(f"{setting}: {found[0]} must count upwards, and its files can't share a checksum")
     sources = []
     for number in range(int(found[1]), int(found[2]) + 1):

@@ -1,10 +1,16 @@
 """What every corpus reader yields, and the one spelling of a Wikipedia title."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterable
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 from urllib.parse import unquote
+
+from lmgeom.errors import InputError
+from lmgeom.files import StrPath
+
+MAX_RECORD_BYTES = 8 << 20  # Wikipedia refuses a page of over 2 MiB, before XML's escapes
 
 
 class Link(NamedTuple):
@@ -23,6 +29,27 @@ class Passage(NamedTuple):
 class Redirect(NamedTuple):
     source: str
     target: str
+
+
+class BoundedRecords:
+    """A stream for a parser that holds a record whole. It refuses one that would fill the memory."""
+
+    def __init__(self, stream: BinaryIO, path: StrPath, record: str) -> None:
+        self._stream, self._path, self._record = stream, path, record
+        self._position = self._record_start = 0
+
+    def next_record(self) -> None:
+        self._record_start = self._position
+
+    def read(self, size: int) -> bytes:
+        content = self._stream.read(min(size, MAX_RECORD_BYTES))
+        self._position += len(content)
+        if self._position - self._record_start > MAX_RECORD_BYTES:
+            raise InputError(
+                f"{self._path}: the {self._record} near byte {self._record_start:,} is longer than the limit "
+                f"of {MAX_RECORD_BYTES >> 20} MiB. Remove it, or get the file again."
+            )
+        return content
 
 
 # Every wiki accepts these English names, whatever its own are.
@@ -46,6 +73,11 @@ IMPOSSIBLE_IN_TITLE = re.compile(r"[\x00-\x1f<>\[\]{}|\ufffd]")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 
 
+def composed(text: str) -> str:
+    """One spelling, NFC, for an é that may be one character or two."""
+    return unicodedata.normalize("NFC", text)
+
+
 def normalise_title(title: str) -> str:
     """Spell a link target or the tail of an address as Wikipedia spells the page's title.
 
@@ -53,7 +85,7 @@ def normalise_title(title: str) -> str:
     """
     title = unquote(title).partition("#")[0].replace("_", " ")
     if not title.isascii():
-        title = _DIRECTION_MARKS.sub("", title)
+        title = composed(_DIRECTION_MARKS.sub("", title))
     title = " ".join(title.split())
     # Not upper(), which would change Georgian letters; and "ß" must not become two letters.
     first = title[:1].title()

@@ -10,9 +10,11 @@ import pandas as pd
 
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
+from lmgeom.readers.columns import ColumnSpec
 from lmgeom.readers.compressed import open_bytes
-from lmgeom.readers.corpus import Redirect, normalise_title
-from lmgeom.readers.tables import ColumnSpec, read_table
+from lmgeom.readers.corpus import Redirect, composed, normalise_title
+from lmgeom.readers.lines import bounded_lines
+from lmgeom.readers.tables import read_table
 
 _IS_A = b"http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _REDIRECTS_TO = b"http://dbpedia.org/ontology/wikiPageRedirects"
@@ -38,7 +40,7 @@ def read_types(*paths: StrPath, dropped: Counter[str] | None = None) -> pd.DataF
             continue
         table = read_table(path, ColumnSpec([("entity", "type")]))
         for index, (entity, kind) in enumerate(zip(table.cells["entity"], table.cells["type"], strict=True)):
-            entity, kind = entity.strip(), kind.strip().lower()
+            entity, kind = composed(entity.strip()), kind.strip().lower()
             if not kind:
                 continue
             if not entity:
@@ -77,7 +79,7 @@ def _dbpedia_types(path: StrPath) -> Iterator[tuple[str, str]]:
 
 def _statements(path: StrPath) -> Iterator[tuple[int, bytes]]:
     with open_bytes(path) as stream:
-        for number, line in enumerate(stream, start=1):
+        for number, line in enumerate(bounded_lines(stream, path), start=1):
             line = line.removeprefix(codecs.BOM_UTF8).strip()
             if line and not line.startswith(b"#"):
                 yield number, line

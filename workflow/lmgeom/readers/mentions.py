@@ -95,6 +95,9 @@ def _offsets(table: TextTable, name: str) -> list[int | None]:
 
 
 def _span(text: str, start: int | None, end: int | None, mention: str) -> tuple[int, int]:
+    if mention not in text:  # the two columns may store accents differently
+        spellings = (unicodedata.normalize(form, mention) for form in ("NFC", "NFD"))
+        mention = next((spelling for spelling in spellings if spelling in text), mention)
     if start is None or end is None:
         if not mention:
             raise ValueError("the span is missing. Give both start and end, or mention.")

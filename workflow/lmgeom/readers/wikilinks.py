@@ -19,7 +19,14 @@ from thriftpy2.transport import TCyBufferedTransport, TTransportException
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.readers.compressed import open_bytes
-from lmgeom.readers.corpus import IMPOSSIBLE_IN_TITLE, Link, Passage, names_article, normalise_title
+from lmgeom.readers.corpus import (
+    IMPOSSIBLE_IN_TITLE,
+    BoundedRecords,
+    Link,
+    Passage,
+    names_article,
+    normalise_title,
+)
 
 # Only the fields in use: Thrift skips the others. `right` does come before `middle`.
 _SCHEMA = thriftpy2.load_fp(
@@ -30,6 +37,7 @@ _SCHEMA = thriftpy2.load_fp(
     """),
     module_name="wikilinks_thrift",
 )
+_LONGEST_CONTEXT = 2**15  # bytes; the corpus has 25 tokens a side
 _DOC_ID_TYPE, _DOC_ID_FIELD = b"\x08", b"\x00\x01"
 
 _ENGLISH_WIKIPEDIA = re.compile(
@@ -73,9 +81,12 @@ def _passage(mention: Any) -> Passage | str:
     context = mention.context
     if context is None:
         return "context: absent"
+    parts = [part or b"" for part in (context.left, context.middle, context.right)]
+    if sum(map(len, parts)) > _LONGEST_CONTEXT:
+        return "context: too long"
     try:
         # Each part is repaired alone and the span measured afterwards, so no repair can move it.
-        left, middle, right = map(_repair, (context.left, context.middle, context.right))
+        left, middle, right = map(_repair, parts)
     except UnicodeDecodeError:
         return "context: not UTF-8"
     if not middle or not (left or right):
@@ -86,8 +97,8 @@ def _passage(mention: Any) -> Passage | str:
     return Passage(f"{left} {middle} {right}".strip(), [Link(start, start + len(middle), entity)])
 
 
-def _repair(raw: bytes | None) -> str:
-    text = (raw or b"").decode()
+def _repair(raw: bytes) -> str:
+    text = raw.decode()
     if not (text.isascii() and text.isprintable()) or "&" in text:
         # cp1252 has no character for the last byte of ”, so the corpus lost it and ftfy cannot tell.
         text = ftfy.fix_text(text.replace("â€\ufffd", "â€\x9d"), _REPAIRS)
@@ -96,9 +107,11 @@ def _repair(raw: bytes | None) -> str:
 
 def _mentions(path: StrPath) -> Iterator[Any]:
     with open_bytes(path) as stream:
-        transport = TCyBufferedTransport(stream)
+        bounded = BoundedRecords(stream, path, "record")
+        transport = TCyBufferedTransport(bounded)
         protocol = TCyBinaryProtocol(transport)
         for record in itertools.count(1):
+            bounded.next_record()
             # A shard has no count. Reading each record's first field here tells the end from a cut.
             try:
                 head = transport.read(1)

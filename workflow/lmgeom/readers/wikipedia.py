@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.readers.compressed import open_bytes
-from lmgeom.readers.corpus import Passage, Redirect, normalise_title
+from lmgeom.readers.corpus import BoundedRecords, Passage, Redirect, normalise_title
 from lmgeom.readers.wikitext import WikitextReader
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -69,7 +69,8 @@ def _redirect_target(page: Element, text: str) -> str | None:
 def _sections(path: StrPath) -> Iterator[tuple[str, Element]]:
     """Yield the wiki's language with <siteinfo>, then with each <page>, holding its last revision only."""
     with open_bytes(path) as stream:
-        events = iterparse(stream, ("start", "end"))
+        bounded = BoundedRecords(stream, path, "page")
+        events = iterparse(bounded, ("start", "end"))
         try:
             _, root = next(events)
             schema = root.tag.removesuffix("mediawiki")
@@ -86,9 +87,11 @@ def _sections(path: StrPath) -> Iterator[tuple[str, Element]]:
                     if revision is not None:
                         page.remove(revision)
                     revision = element
+                    bounded.next_record()
                 elif element.tag in (page_tag, site_tag):
                     yield language, element
                     root.clear()
+                    bounded.next_record()
         except ParseError as error:
             raise InputError(
                 f"{path} is cut short or is not a MediaWiki XML dump ({error}). "

@@ -15,6 +15,7 @@ from lmgeom.readers.corpus import (
     LANGUAGE_PREFIX,
     Link,
     Passage,
+    composed,
     names_article,
     normalise_title,
     title_prefix,
@@ -99,7 +100,7 @@ class WikitextReader:
         if "<" in text:
             text = _SCRIPT.sub(_script, _STYLE_TAG.sub("", text))
         text = _unescape(text)
-        text = _single_spaced(text if text.isascii() else _INVISIBLE.sub("", text))
+        text = _single_spaced(text if text.isascii() else composed(_INVISIBLE.sub("", text)))
         if SILENT in text:
             text = _SPACED_SILENT.sub(lambda gap: gap[1] or " ", text).replace(SILENT, "").strip()
         text = _single_spaced(_TYPED_FOOTNOTE.sub("", text))

@@ -12,7 +12,10 @@ from lmgeom.readers.entity_types import read_redirects, read_types
 
 @dataclass(frozen=True)
 class Catalogue:
-    """What is known about entities from outside the text. With `types`, only those listed are measured."""
+    """What is known about entities from outside the text. With `types`, only those listed are measured.
+
+    A redirect passes on no type: a singer's name may well lead to her band.
+    """
 
     types: Mapping[str, str] | None = None
     redirects: Mapping[str, str] = field(default_factory=dict)
@@ -33,7 +36,4 @@ def read_catalogue(
         return Catalogue(None, redirects)
     table = read_types(*type_files, dropped=dropped)
     names = map(normalise_title, table["entity"]) if wiki_titles else table["entity"]
-    types = dict(zip(names, table["type"], strict=True))
-    for name in sorted(types.keys() & redirects.keys()):
-        types.setdefault(redirects[name], types.pop(name))
-    return Catalogue(types, redirects)
+    return Catalogue(dict(zip(names, table["type"], strict=True)), redirects)

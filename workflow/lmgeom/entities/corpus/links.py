@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath, atomic, read_json, write_json
 from lmgeom.frames import write_parquet
-from lmgeom.readers.corpus import Passage, Redirect
+from lmgeom.readers.corpus import Passage, Redirect, composed
 from lmgeom.readers.mentions import read_mentions
 
 # `entity` is missing in the one row of a sentence without links, and "" where the source marks a word.
@@ -38,7 +38,19 @@ def mention_links(path: StrPath, dropped: Counter[str]) -> pd.DataFrame:
     written = [text[start:end] for text, start, end in mentions[["text", "start", "end"]].to_numpy()]
     mentions["start"] += [len(form) - len(form.lstrip()) for form in written]
     mentions["end"] -= [len(form) - len(form.rstrip()) for form in written]
-    return mentions[_SCHEMA.names]
+    return _all_composed(mentions[_SCHEMA.names])
+
+
+def _all_composed(links: pd.DataFrame) -> pd.DataFrame:
+    """Texts and names that differ only in how accents are stored then give the same sample and vectors."""
+    rows = [
+        (text, start, end)
+        if (whole := composed(text)) == text
+        else (whole, len(composed(text[:start])), len(composed(text[:end])))
+        for text, start, end in zip(*(links[name].tolist() for name in ("text", "start", "end")), strict=True)
+    ]
+    names = {name: links[name].map(composed, na_action="ignore") for name in ("entity", "type")}
+    return pd.DataFrame(rows, links.index, ["text", "start", "end"]).assign(**names)
 
 
 def write_corpus(path: StrPath, folder: StrPath, layout: str, shard: int = 0, shards: int = 1) -> None:

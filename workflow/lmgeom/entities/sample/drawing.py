@@ -6,7 +6,7 @@ on their order or on how the corpus was sharded, and only what has been chosen s
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,11 +46,13 @@ def draw_sample(
 ) -> Sample:
     """`corpus` yields tables of links, and is scanned three times. `accept_words` may veto some words."""
     catalogue, dropped = catalogue or Catalogue(), dropped.copy()
+    own_types: dict[str, str] = {}
 
     def scan() -> Iterator[pd.DataFrame]:
         for links in corpus:
+            own_types.update(links.loc[links["type"] != "", ["entity", "type"]].to_numpy().tolist())
             entities = [catalogue.redirects.get(entity, entity) for entity in links["entity"].tolist()]
-            yield links.assign(entity=pd.Series(entities, links.index, object))
+            yield links.drop(columns="type").assign(entity=pd.Series(entities, links.index, object))
 
     entities = _choose_entities(scan(), sampling, catalogue, dropped)
     mentions, ranks = _choose_sentences(scan(), entities, sampling, dropped)
@@ -60,9 +62,8 @@ def draw_sample(
     links["text"], texts = pd.factorize(links["text"])
 
     mentions = links.merge(mentions[_MENTION])
-    if catalogue.types is not None:
-        mentions["type"] = [catalogue.types[entity] for entity in mentions["entity"]]
-    sample = _assemble(texts.tolist(), mentions, _words(texts.tolist(), links))
+    types = own_types if catalogue.types is None else catalogue.types
+    sample = _assemble(texts.tolist(), mentions, types, _words(texts.tolist(), links))
     codes, is_word = sample.members["cluster"], (sample.clusters["kind"] == "word").to_numpy()
     unwanted = {}
     if accept_words:
@@ -142,12 +143,16 @@ def _words(texts: list[str], links: pd.DataFrame) -> pd.DataFrame:
     return words.assign(word=spelled.reorder_categories(sorted(codes)))
 
 
-def _assemble(texts: list[str], mentions: pd.DataFrame, words: pd.DataFrame) -> Sample:
-    types = mentions.groupby("entity")["type"].first()
-    entities = pd.DataFrame({"cluster": types.index, "kind": "entity", "type": types.to_numpy()})
+def _assemble(
+    texts: list[str], mentions: pd.DataFrame, types: Mapping[str, str], words: pd.DataFrame
+) -> Sample:
+    codes, names = pd.factorize(mentions["entity"], sort=True)
+    entities = pd.DataFrame(
+        {"cluster": names, "kind": "entity", "type": [types.get(name, "") for name in names]}
+    )
     vocabulary = pd.DataFrame({"cluster": words["word"].cat.categories, "kind": "word", "type": ""})
-    mentions = mentions.assign(cluster=types.index.get_indexer(mentions["entity"]))
-    words = words.assign(cluster=words["word"].cat.codes.astype(int) + len(types))
+    mentions = mentions.assign(cluster=codes)
+    words = words.assign(cluster=words["word"].cat.codes.astype(int) + len(names))
     columns = ["text", "start", "end", "cluster"]
     spans = pd.concat([mentions[columns], words[columns]]).astype(int).sort_values(columns, ignore_index=True)
     members = pd.DataFrame({"cluster": spans.pop("cluster"), WRITTEN: spans.index})

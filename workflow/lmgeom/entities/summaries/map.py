@@ -9,6 +9,7 @@ from sklearn.decomposition import PCA
 from lmgeom.entities.sample.tables import WRITTEN, Sample
 from lmgeom.entities.vectors.assignment import LEAVE_ONE_OUT, Assignment
 from lmgeom.errors import InputError
+from lmgeom.readers.corpus import composed
 
 _CLUSTERS, _POINTS_EACH = 6, 100
 
@@ -20,7 +21,7 @@ def project(found: Assignment, names: Sequence[str]) -> pd.DataFrame:
         found.sample.codes,
         found.nearest[WRITTEN, LEAVE_ONE_OUT].to_numpy(),
     )
-    chosen = _named(sample, names) if names else _most_mixed(sample, codes, nearest)
+    chosen = _named(sample, list(map(composed, names))) if names else _most_mixed(sample, codes, nearest)
     # Members are in the random order of their sentences.
     members = np.concatenate([np.flatnonzero(codes == cluster)[:_POINTS_EACH] for cluster in chosen])
     spans = sample.members[WRITTEN].to_numpy()[members]
