@@ -1,6 +1,7 @@
 """Entity mentions: a text, a span of characters in it, and the entity that the span names."""
 
 import re
+import unicodedata
 from collections import Counter
 from functools import cache
 
