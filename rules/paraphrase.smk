@@ -1,8 +1,22 @@
 # The paraphrase study, from distances to tables.
 
+from types import SimpleNamespace
+
 
 include: "pairs.smk"
 include: "pair_methods.smk"
+
+
+PAIR_RESULTS = ["metrics", "breakdown", "comparisons", "selection", "heads"]
+PAIR_TABLES = ["auc", "selection", "comparison", "benchmark"]
+
+
+def compare_inputs(wildcards):
+    """The scores that `evaluate` reads, for all models together."""
+    each = [pair_plan.evaluate_inputs(SimpleNamespace(model=model, **wildcards)) for model in run.models]
+    lists = each[0].keys() & {"scores", "dev_scores"}
+    files = {name: list(dict.fromkeys(file for own in each for file in own[name])) for name in sorted(lists)}
+    return {name: file for name, file in each[0].items() if name.endswith("pairs")} | files
 
 
 rule evaluate:
@@ -10,6 +24,8 @@ rule evaluate:
         unpack(pair_plan.evaluate_inputs),
     output:
         metrics=f"{PAIR_WORK}/metrics.parquet",
+        breakdown=f"{PAIR_WORK}/breakdown.parquet",
+        comparisons=f"{PAIR_WORK}/comparisons.parquet",
         distances=f"{PAIR_WORK}/distances.parquet",
         tsv=f"{PAIR_OUT}/distances/{{model}}/{{dataset}}.tsv",
     log:
@@ -30,13 +46,44 @@ rule evaluate:
         "../workflow/scripts/evaluate.py"
 
 
+rule compare:
+    """Paired tests between the methods of several models. With one model, `evaluate` has made them all."""
+    input:
+        unpack(compare_inputs),
+    output:
+        f"{PAIR_OUT}/work/{{dataset}}.comparisons.parquet",
+    log:
+        f"{LOGS}/compare/{{dataset}}.log",
+    conda:
+        "../envs/lmgeom.yaml"
+    threads: 1
+    resources:
+        mem_mb=sized(1500, 20_000),
+        runtime=sized(10, 1000),
+    params:
+        resamples=PARAPHRASE["resamples"],
+        seed=SETTINGS["seed"],
+        order=compare_inputs,
+        code=code("compare"),
+    script:
+        "../workflow/scripts/compare.py"
+
+
 rule paraphrase_results:
     input:
         metrics=pair_plan.each_test("metrics.parquet"),
+        breakdown=pair_plan.each_test("breakdown.parquet"),
+        comparisons=(
+            expand(rules.compare.output, dataset=pair_plan.with_test)
+            if len(run.models) > 1
+            else pair_plan.each_test("comparisons.parquet")
+        ),
+        audit=[rules.audit.output.parquet] if pair_plan.audits() else [],
         selection=pair_plan.each_selection("choice.parquet"),
         heads=pair_plan.each_selection("heads.parquet"),
     output:
-        expand(f"{PAIR_OUT}/{{name}}.tsv", name=["metrics", "selection", "heads"]),
+        tsv=expand(f"{PAIR_OUT}/{{name}}.tsv", name=PAIR_RESULTS),
+        parquet=expand(f"{PAIR_OUT}/parquet/{{name}}.parquet", name=[*PAIR_RESULTS, "audit"]),
     log:
         f"{LOGS}/paraphrase_results.log",
     localrule: True
@@ -55,15 +102,15 @@ rule paraphrase_results:
 
 rule paraphrase_tables:
     input:
-        rules.paraphrase_results.output,
+        rules.paraphrase_results.output.parquet,
     output:
         tex=report(
-            expand(f"{OUT}/tables/paraphrase_{{name}}.tex", name=["auc", "selection", "comparison"]),
+            expand(f"{OUT}/tables/paraphrase_{{name}}.tex", name=PAIR_TABLES),
             caption="../workflow/report/paraphrase_tables.rst",
             subcategory="Tables",
             category="Paraphrases",
         ),
-        tsv=expand(f"{OUT}/tables/paraphrase_{{name}}.tsv", name=["auc", "selection", "comparison"]),
+        tsv=expand(f"{OUT}/tables/paraphrase_{{name}}.tsv", name=PAIR_TABLES),
     log:
         f"{LOGS}/paraphrase_tables.log",
     localrule: True
@@ -83,7 +130,7 @@ rule paraphrase_tables:
 
 rule paraphrase_figures:
     input:
-        heads=f"{PAIR_OUT}/heads.tsv",
+        heads=f"{PAIR_OUT}/parquet/heads.parquet",
     output:
         report(
             expand(f"{OUT}/figures/paraphrase_{{name}}.pdf", name=["heads", "alpha"]),
@@ -115,7 +162,11 @@ rule paraphrase:
                 *rules.check_heads.output,
                 *rules.paraphrase_results.output,
                 *expand(
-                    [rules.evaluate.output.tsv, *rules.align_extremes.output],
+                    [
+                        rules.evaluate.output.tsv,
+                        rules.evaluate.output.distances,
+                        *rules.align_extremes.output,
+                    ],
                     model=run.models,
                     dataset=pair_plan.with_test,
                 ),

@@ -2,18 +2,27 @@
 
 from itertools import product
 
-import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
 
 from lmgeom.files import write_json
-from lmgeom.frames import write_parquet, write_tsv
+from lmgeom.frames import write_parquet
+from lmgeom.paraphrase.evaluation.gathering import gather
 from lmgeom.report.html.page import write_report
+from made_up import described, evaluated, labelled_pairs
 
 HOSTILE = "</script><script>window.hacked=1</script><b>$x$ &amp; %{y}"
 MODELS = ["bert-base-uncased", "other"]
-SKILL = {"edit": 0.6, "wmd": 0.2, "default": 0.9, "fgw-absolute": 0.5, "anchored": 2, "fitted": 4}
+HOSTILE_METHOD = "my_method & <i>co"
+SKILL = {
+    "edit": 0.6,
+    "wmd": 0.2,
+    "default": 0.9,
+    "fgw-absolute": 0.5,
+    "anchored": 2.5,
+    "fitted": 4,
+    HOSTILE_METHOD: 0.4,
+}
 TUNED = ["fgw-absolute", "anchored", "fitted"]
 MEASURES = ["published", "leave_one_out", "size_matched", "balanced"]
 
@@ -24,6 +33,7 @@ def write_provenance(folder, settings):
         "inputs": {HOSTILE: "abc123"},
         "models": {model: {"name": model, "revision": None} for model in MODELS},
         "versions": {"numpy": "2.1"},
+        "precisions": ["float32"],
         "devices": ["cpu"],
         "stages": {"encode": {"jobs": 2, "seconds": 1.5, "peak_mb": 300}},
     }
@@ -31,47 +41,42 @@ def write_provenance(folder, settings):
 
 
 def write_paraphrase(run, tuned=TUNED, datasets=("binary", "graded"), pairs=None, state=0, vectors=()):
-    folder, random, metrics = run / "paraphrase", np.random.default_rng(0), []
+    folder, methods = run / "paraphrase", ("edit", "wmd", "default", HOSTILE_METHOD, *tuned)
     if pairs is None:
-        pairs = pd.DataFrame({"sentence1": HOSTILE, "sentence2": "b", "label": np.arange(60) % 2})
+        pairs = labelled_pairs(60).assign(category=[HOSTILE] * 10 + ["plain"] * 50)
+    sets = {name: pairs.rename(columns={"label": "score"} if name == "graded" else {}) for name in datasets}
+    parts = evaluated(
+        sets, MODELS, {name: SKILL[name] for name in methods}, "binary" if tuned else "", folder
+    )
     for model, dataset in product(MODELS, datasets):
-        table = pairs.rename(columns={"label": "score"} if dataset == "graded" else {})
-        for method in ("edit", "wmd", "default", *tuned):
-            table[method] = random.normal(size=len(pairs)) - SKILL[method] * pairs["label"]
-            value = roc_auc_score(pairs["label"], -table[method])
-            metrics.append(
-                {"model": model, "dataset": dataset, "vectors": "contextual", "method": method}
-                | {"metric": "spearman" if dataset == "graded" else "auc"}
-                | {"value": value, "low": value - 0.1, "high": value, "gain": value - 0.7}
-                | {"gain_low": -0.01, "gain_high": 0.4, "pairs": 57, "unscored": 3, "capped": 2}
-                | {"tuned_on": "binary" if tuned else "", "also_in_dev": 1}
-            )
-        write_tsv(table, folder / "distances" / model / f"{dataset}.tsv")
         links = [
             {"a": a, "b": 3 - a, "mass": 0.5, "cost": 0.1, "matched": a == 1, "structure": 0.2}
             for a in (1, 2)
         ]
         extremes = pd.DataFrame(
             {"verdict": verdict, "alike": True, "id": f"{verdict}{number}", "gold": 1.0, "distance": 0.5}
-            | {"closer": 0.9, "sentence1": HOSTILE, "sentence2": "b", "method": "default", "links": links}
+            | {"closer": 0.9, "sentence1": HOSTILE, "sentence2": "b", "title": "default", "links": links}
             | {"tokens1": ["", "<i>", "$"], "tokens2": ["", "$", "<i>"]}
             for verdict, number in product(["worst", "best"], [1, 2])
         )
         write_parquet(extremes, folder / "extremes" / model / f"{dataset}.parquet")
     keys = [
-        {"model": model, "dataset": "binary", "vectors": "contextual", "method": method, "metric": "auc"}
+        {"model": model, "dataset": "binary", "vectors": "contextual", "metric": "auc"} | described(method)
         for model, method in product(MODELS, tuned)
     ]
     chosen = {"choice": "2/3/0.9", "pairs": 40, "unscored": 0, "capped": 0, "cross_validated": 0.6}
     selection = [key | chosen | {"value": 0.6 + SKILL[key["method"]] / 20} for key in keys]
     heads = [
-        key | {"layer": layer, "head": head, "alpha": alpha, "value": layer / 10 + head / 100 + alpha / 2}
+        key | {"candidate": f"{layer}/{head}", "alpha": alpha, "value": layer / 10 + head / 100 + alpha / 2}
         for key, layer, head, alpha in product(keys, [1, 2], [1, 2, 3], [0.5, 0.9])
     ]
-    for name, rows in {"metrics": metrics, "selection": selection, "heads": heads}.items():
-        write_tsv(pd.DataFrame(rows, columns=None if rows else ["model", "dataset"]), folder / f"{name}.tsv")
-    audit = {"sweep": "fgw-absolute", "problems": 200, "agree": 0.995, "largest_gap": 1e-3}
-    write_tsv(pd.DataFrame([audit]), folder / "audit.tsv")
+    audit = [
+        {"sweep": name, "problems": 200, "agree": 0.995, "largest_gap": 1e-3}
+        for name in tuned
+        if "fgw" in name
+    ]
+    others = {"selection": selection, "heads": heads, "audit": audit}
+    gather(parts | {name: [pd.DataFrame(rows)] if rows else [] for name, rows in others.items()}, folder)
     write_provenance(folder, {"state": state, "vectors": list(vectors)})
 
 

@@ -46,7 +46,7 @@ def test_a_table_sorts_by_value_and_back(page):
     table = reach(page, "#paraphrase .view table")
 
     def gains():
-        return [text.replace("−", "-") for text in table.locator("td:nth-child(5)").all_inner_texts()]
+        return [text.replace("−", "-") for text in table.locator("td:nth-child(4)").all_inner_texts()]
 
     at_first = gains()
     numbers = sorted(set(at_first) - {"–"}, key=float)
@@ -89,7 +89,7 @@ def test_a_menu_changes_the_model_and_data(page):
 
 
 def test_layers_have_a_line_for_each_model(page):
-    chart = reach(page, "[aria-label='Entities with no stray, by layer']")
+    chart = reach(page, "[aria-label='Clusters with no stray, by layer']")
     expect(chart.locator(".legendtext")).to_have_text(["bert-base-uncased", "other"])
 
 

@@ -9,11 +9,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from lmgeom.frames import read_tsv
 from lmgeom.readers.pairs import read_pairs
-from lmgeom.report import published
-from lmgeom.report.paraphrase_charts import roc_points
+from lmgeom.report.views import published
 from lmgeom.report.views.entities import search
+from lmgeom.report.views.paraphrase.plots import roc_points
 
 
 def words(report):
@@ -24,16 +23,24 @@ def words(report):
 
 def test_findings_and_checks_follow_the_tables(make_report):
     report = make_report(paraphrase={}, entities={})
-    auc = read_tsv(report.with_name("paraphrase") / "metrics.tsv")[:6].set_index("method")["value"]
+    auc = pd.read_parquet(report.with_name("paraphrase") / "parquet/metrics.parquet")[:7].set_index("method")[
+        "value"
+    ]
     assert auc.idxmax() == "fitted"
     text = words(report)
     for expected in (
         f"On binary, “Anchored” leads with AUC {auc['anchored']:.3f}, against {auc['wmd']:.3f} for WMD.",
-        "that gain could be sampling noise",
+        "that gain is more than sampling noise",
+        f"my_method & <i>co {auc['my_method & <i>co']:.4f} [",
+        "Method AUC Average precision Accuracy F1",
+        "Method Spearman's ρ Pearson's r",
+        "10 pairs, with 95% intervals. Accuracy and F1 are at",
+        "Intervals are missing: too few independent pairs",
+        "try a multilingual one, such as FacebookAI/xlm-roberta-base",
         "On graded, methods keep the choices made on binary.",
         "75.0% of 3 entities and 25.0% of 3 ordinary words form a clean cluster.",
         "no clear difference is left: the entities' lead goes from 50 to 5 points (95% interval −5 to 15)",
-        "other graded test 60 3 2 1",
+        "other graded test 60 1 3 2 60",
         "fgw-absolute 200 99.5%",
         "mention: duplicate 1,234",
     ):

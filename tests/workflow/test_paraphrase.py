@@ -69,7 +69,7 @@ def test_the_provenance(finished):
 def test_tables_compile_and_carry_their_caveats(finished, tmp_path):
     tables = sorted((finished[0] / "results/run/tables").glob("paraphrase_*.tex"))
     body = "".join(table.read_text() for table in tables)
-    assert body.count("model-written example") == len(tables) == 3
+    assert body.count("model-written example") == len(tables) == 4
     assert "also in dev" in body
     (tmp_path / "all.tex").write_text(
         rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"

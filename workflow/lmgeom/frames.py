@@ -42,12 +42,6 @@ def write_tsv(table: pd.DataFrame, target: StrPath) -> None:
     write_text(to_tsv(table), target)
 
 
-def read_tsv(path: StrPath) -> pd.DataFrame:
-    """A result table whose names stay text, even a data set called 2020 or NA."""
-    names = dict.fromkeys(["model", "dataset", "vectors", "tuned_on"], str)
-    return pd.read_csv(path, sep="\t", dtype=names, keep_default_na=False, na_values=[""])
-
-
 def write_parquet(table: pd.DataFrame, target: StrPath) -> None:
     with atomic(target) as draft:
         table.to_parquet(draft, index=False)

@@ -1,8 +1,7 @@
-from lmgeom.frames import read_tsv
+import pandas as pd
+
 from lmgeom.pipeline.job import job
-from lmgeom.report.paraphrase_figures import alpha_curves, head_map
+from lmgeom.report.pdf.paraphrase import draw_figures
 
 with job(snakemake):
-    heads = read_tsv(snakemake.input.heads)
-    for draw, target in zip((head_map, alpha_curves), snakemake.output, strict=True):
-        draw(heads, target, snakemake.params.example)
+    draw_figures(pd.read_parquet(snakemake.input.heads), *snakemake.output, snakemake.params.example)

@@ -1,9 +1,10 @@
+from pathlib import Path
+
 import pandas as pd
 
-from lmgeom.frames import write_tsv
+from lmgeom.paraphrase.evaluation.gathering import gather
 from lmgeom.pipeline.job import job
 
 with job(snakemake):
-    for name, target in zip(("metrics", "selection", "heads"), snakemake.output, strict=True):
-        parts = [pd.read_parquet(part) for part in snakemake.input[name]]
-        write_tsv(pd.concat(parts) if parts else pd.DataFrame(columns=["model", "dataset"]), target)
+    parts = {name: list(map(pd.read_parquet, files)) for name, files in snakemake.input.items()}
+    gather(parts, Path(snakemake.output.tsv[0]).parent)

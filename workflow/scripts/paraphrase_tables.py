@@ -1,10 +1,12 @@
-from lmgeom.frames import read_tsv
+from pathlib import Path
+
 from lmgeom.pipeline.job import job
 from lmgeom.report.latex.tables import write_table
-from lmgeom.report.paraphrase_tables import auc_table, comparison_table, selection_table
+from lmgeom.report.views.paraphrase.results import ParaphraseResults
+from lmgeom.report.views.paraphrase.tables import TABLES
 
 with job(snakemake):
-    metrics, selection = map(read_tsv, snakemake.input[:2])
-    tables = auc_table(metrics), selection_table(selection), comparison_table(metrics)
-    for table, target in zip(tables, snakemake.output.tex, strict=True):
+    results = ParaphraseResults(Path(snakemake.input[0]).parent)
+    for target in map(Path, snakemake.output.tex):
+        table = TABLES[target.stem.removeprefix("paraphrase_")](results)
         write_table(table, target, snakemake.params.run_name, snakemake.params.example)

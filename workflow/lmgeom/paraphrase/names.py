@@ -3,6 +3,10 @@
 from enum import StrEnum
 
 CONTEXTUAL = "contextual"  # where a set of static vectors would be named
+WHOLE_SET = "all"  # where a category would be named
+# Of each metric that can stand for a data set. Accuracy does so only where all pairs have one label.
+CHANCE = {"auc": 0.5, "accuracy": 0.5, "spearman": 0}
+SIGNIFICANCE = 0.05
 
 
 class Block(StrEnum):
@@ -16,3 +20,8 @@ class Block(StrEnum):
 def is_published_model(name: str) -> bool:
     """Whether this is the model that both studies were published with."""
     return name in ("google-bert/bert-base-uncased", "bert-base-uncased")
+
+
+def column_name(vectors: str, method: str) -> str:
+    """A method's column in a table of distances."""
+    return method if vectors == CONTEXTUAL else f"{method} ({vectors})"

@@ -39,7 +39,7 @@ class _PairSpec(ColumnSpec):
         return ours
 
 
-def pair_spec(columns: Mapping[str, str | int] | None) -> ColumnSpec:
+def pair_spec(columns: Mapping[str, str | int] | None, sentences: bool = True) -> ColumnSpec:
     """`columns` maps our names to the file's, or to positions counted from 1."""
     if not isinstance(columns, Mapping | None):
         raise InputError(f"columns must be a mapping such as {{'sentence1': 'hyp'}}, not {columns!r}")
@@ -58,7 +58,7 @@ def pair_spec(columns: Mapping[str, str | int] | None) -> ColumnSpec:
             f"columns: sentence1 and sentence2 are both {chosen['sentence1']!r}. Name two columns."
         )
     return _PairSpec(
-        required=[["sentence1", "sentence2"]],
+        required=[["sentence1", "sentence2"], *([] if sentences else [["label"], ["score"]])],
         optional=["row", *NAMES],  # `row` is never read, but no other column may take its name
         headerless=_stsb_names,
         chosen=chosen,

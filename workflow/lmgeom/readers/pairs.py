@@ -27,6 +27,7 @@ def read_pairs(
     path: StrPath,
     *,
     labels: bool = True,
+    sentences: bool = True,
     columns: Mapping[str, str | int] | None = None,
     sample: int | None = None,
     seed: int = 0,
@@ -39,11 +40,13 @@ def read_pairs(
 
     With `labels=False`, label and score stay text, whatever they hold. `columns` maps our names to the
     file's, or to positions counted from 1. `sample` keeps about that many pairs, drawn by `seed`.
+    With `sentences=False`, a file with a label or score may lack the sentences, which are then blank.
     """
     if sample is not None and not (isinstance(sample, int | np.integer) and sample >= 1):
         raise InputError(f"sample must be a whole number of pairs, at least 1, not {sample!r}")
-    spec = pair_spec(columns)
+    spec = pair_spec(columns, sentences)
     table = read_table(path, spec)
+    table.cells.update({side: table.column(side) for side in _SIDES})
     ids = table.cells.get("id", map(str, range(1, len(table.rows) + 1)))
     found: dict = table.cells | {"row": table.rows, "id": [cell.strip() for cell in ids]}
     for name, fold in (("group", str), ("category", str.casefold)):

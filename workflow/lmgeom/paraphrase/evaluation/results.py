@@ -1,35 +1,136 @@
-"""Test figures, with intervals from resampling groups of pairs that share a sentence."""
+"""From the workflow's scores, a row for each pair and method, to its result tables."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lmgeom.paraphrase.evaluation.ranking import Gold
-from lmgeom.paraphrase.names import CONTEXTUAL
-from lmgeom.readers.pair_groups import linked_groups
+from lmgeom.encode.reading import MOSTLY_UNREADABLE, NO_KNOWN_WORD
+from lmgeom.paraphrase.evaluation.benchmark import Benchmark
+from lmgeom.paraphrase.evaluation.comparisons import differences
+from lmgeom.paraphrase.evaluation.intervals import MISSING
+from lmgeom.paraphrase.evaluation.metrics import best_threshold
+from lmgeom.paraphrase.names import column_name
+from lmgeom.readers.columns import free_name
+from lmgeom.readers.pair_columns import NAMES
 
-_KEYS = ["model", "dataset", "vectors", "method"]
-_RESAMPLES_AT_ONCE = 100
+_KEYS = ["model", "vectors", "method"]
+_UNREADABLE = [MOSTLY_UNREADABLE, NO_KNOWN_WORD]
 _CALIBRATION_BINS = 10
 
 
-def evaluate_all(scores: pd.DataFrame, test: pd.DataFrame, resamples: int, seed: int) -> pd.DataFrame:
-    """A row for each method in `scores`, compared with WMD on the same vectors."""
-    gold, groups = Gold.of(test, "test"), linked_groups(test)
-    methods = dict(list(scores.groupby(_KEYS, sort=False)))
-    return pd.DataFrame(
-        dict(zip(_KEYS, key, strict=True))
-        | evaluate(own, methods[*key[:-1], "wmd"], gold, groups, resamples, seed)
-        for key, own in methods.items()
-    )
+class Evaluation:
+    """The methods of one or more models on one test split. `dev` is the pairs and scores for thresholds."""
+
+    def __init__(
+        self,
+        pairs: pd.DataFrame,
+        scores: pd.DataFrame,
+        dev: tuple[pd.DataFrame, pd.DataFrame] | None,
+        resamples: int,
+        seed: int,
+    ) -> None:
+        self._pairs, self._dataset, self._scores = pairs, scores["dataset"].iloc[0], _by_method(scores)
+        self._also_in_dev, cuts = overlap(pairs, dev[0]) if dev else 0, {}
+        if dev and "label" in dev[0]:
+            labels = dev[0]["label"].to_numpy(float, na_value=np.nan)
+            cuts = {key: best_threshold(_distances(own), labels) for key, own in _by_method(dev[1]).items()}
+        self._benchmark = Benchmark(
+            pairs,
+            f"the test split of {self._dataset}",
+            pd.DataFrame(list(self._scores), columns=_KEYS),
+            np.array([_distances(own) for own in self._scores.values()]),
+            np.array([cuts.get(key, np.nan) for key in self._scores]),
+            resamples,
+            seed,
+        )
+
+    @classmethod
+    def read(cls, files: Mapping[str, Any], model: str, resamples: int, seed: int) -> "Evaluation":
+        """From the Parquet files `pairs` and `scores`, and any `dev_pairs` and `dev_scores`.
+
+        Scores that name no model, as users' own do, are filed under `model`.
+        """
+        dev = None
+        if "dev_pairs" in files:
+            dev = pd.read_parquet(files["dev_pairs"]), _read_scores(files["dev_scores"], model)
+        return cls(
+            pd.read_parquet(files["pairs"]), _read_scores(files["scores"], model), dev, resamples, seed
+        )
+
+    def metrics(self, tuned_on: str) -> pd.DataFrame:
+        """A row for each method: the main metric, its gain over WMD on the same vectors, and counts."""
+        rows = []
+        for place, ((model, vectors, method), own) in enumerate(self._scores.items()):
+            names = {"model": model, "dataset": self._dataset, "vectors": vectors, "method": method}
+            figures = self._figures(place, list(self._scores).index((model, vectors, "wmd")))
+            why, scored, first = figures.pop("why_no_interval"), own["distance"].notna(), own.iloc[0]
+            counts = {"pairs": scored.sum(), "unscored": (~scored).sum(), "capped": (~own["converged"]).sum()}
+            rows.append(
+                names
+                | figures
+                | counts
+                | {
+                    "calibration_error": self._calibration(own),
+                    "tuned_on": tuned_on,
+                    "also_in_dev": self._also_in_dev,
+                }
+                | {"threshold": self._benchmark.thresholds[place], "why_no_interval": why}
+                | {"unread": (own["unread"] > 0).sum(), "unreadable": own["reason"].isin(_UNREADABLE).sum()}
+                | first[["title", "block", "note", "uses_model"]].to_dict()
+                | {"resampled": "sentences" if self._benchmark.judge.by_sentence else "groups"}
+            )
+        return pd.DataFrame(rows)
+
+    def breakdown(self) -> pd.DataFrame:
+        table = self._benchmark.breakdown()
+        table.insert(1, "dataset", self._dataset)
+        return table
+
+    def comparisons(self) -> pd.DataFrame:
+        """A method that uses no model takes part once, with no model named."""
+        uses_model = [own["uses_model"].iloc[0] for own in self._scores.values()]
+        methods = self._benchmark.methods
+        table = self._benchmark.comparisons(
+            methods.assign(model=methods["model"].where(uses_model, "")).drop_duplicates()
+        )
+        table.insert(0, "dataset", self._dataset)
+        return table
+
+    def distances(self) -> pd.DataFrame:
+        """The pairs, a column for each method, why any distance is missing, and the data's other columns."""
+        added = {column_name(*key[1:]): _distances(own) for key, own in self._scores.items()}
+        reasons = zip(*(own["reason"] for own in self._scores.values()), strict=True)
+        added["reason"] = np.array(["; ".join(sorted(set(row) - {""})) for row in reasons], object)
+        pairs = self._pairs.drop(columns="row").reset_index(drop=True)
+        pairs = pairs.rename(columns={name: free_name(name, [*pairs, *added]) for name in added})
+        ours = pairs.columns.isin(NAMES)
+        return pd.concat([pairs.loc[:, ours], pd.DataFrame(added), pairs.loc[:, ~ours]], axis=1)
+
+    def _figures(self, place: int, reference: int) -> dict:
+        judge, metric = self._benchmark.judge, self._benchmark.metric
+        own = judge.estimates(place).get(metric, MISSING)
+        gain = differences(judge, place, reference).get(metric, MISSING)
+        ends = {"low": 0.0, "high": 0.0} if place == reference and not gain.obstacle else gain.interval()
+        gains = {"gain": gain.value, "gain_low": ends["low"], "gain_high": ends["high"]}
+        return {"metric": metric, "value": own.value} | own.interval() | gains
+
+    def _calibration(self, own: pd.DataFrame) -> float:
+        if "label" not in self._pairs or "probability" not in own:
+            return np.nan
+        probability, labels = (
+            own["probability"].to_numpy(float),
+            self._pairs["label"].to_numpy(float, na_value=np.nan),
+        )
+        stated = ~np.isnan(probability)
+        return calibration_error(probability[stated], labels[stated]) if stated.any() else np.nan
 
 
-def side_by_side(scores: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
-    """The pairs, each method's distance as a column, and the reasons for any that are missing."""
-    table, reasons = pairs.drop(columns="row"), []
-    for (vectors, method), own in scores.groupby(["vectors", "method"], sort=False):
-        table[method if vectors == CONTEXTUAL else f"{method} ({vectors})"] = own["distance"].to_numpy()
-        reasons.append(own["reason"])
-    return table.assign(reason=["; ".join(sorted(set(row) - {""})) for row in zip(*reasons, strict=True)])
+def calibration_error(probability: np.ndarray, labels: np.ndarray) -> float:
+    """The mean gap between stated probability and observed rate, over ten equally wide bins."""
+    bins = np.minimum((probability * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
+    return float(np.abs(np.bincount(bins, probability - labels)).sum() / len(labels))
 
 
 def overlap(test: pd.DataFrame, dev: pd.DataFrame) -> int:
@@ -39,57 +140,17 @@ def overlap(test: pd.DataFrame, dev: pd.DataFrame) -> int:
 
 
 def _unordered(pairs: pd.DataFrame) -> list[frozenset[str]]:
-    return [
-        frozenset(map(str.strip, pair)) for pair in zip(pairs["sentence1"], pairs["sentence2"], strict=True)
-    ]
+    return [frozenset(map(str.strip, pair)) for pair in pairs[["sentence1", "sentence2"]].to_numpy()]
 
 
-def evaluate(
-    scores: pd.DataFrame, reference: pd.DataFrame, gold: Gold, groups: np.ndarray, resamples: int, seed: int
-) -> dict:
-    """One method's metric and its gain over `reference`, each with a 95% interval.
-
-    A pair with no distance is left out of the metric, and out of the gain if either side lacks it.
-    """
-    own, other = scores["distance"].to_numpy(), reference["distance"].to_numpy()
-    scored = ~np.isnan(own)
-    both = scored & ~np.isnan(other)
-    paired = _resample(np.array([own, other]), both, gold, groups, resamples, seed)
-    alone = paired if (scored == both).all() else _resample(own[None], scored, gold, groups, resamples, seed)
-    result: dict = {"metric": gold.metric}
-    result |= zip(("value", "low", "high"), _with_interval(alone[0]), strict=True)
-    result |= zip(("gain", "gain_low", "gain_high"), _with_interval(paired[0] - paired[1]), strict=True)
-    counts = {
-        "pairs": int(scored.sum()),
-        "unscored": int((~scored).sum()),
-        "capped": int((~scores["converged"]).sum()),
-    }
-    calibration = np.nan
-    if gold.binary and "probability" in scores and scores["probability"].notna().any():
-        calibration = calibration_error(scores["probability"].to_numpy()[scored], gold.values[scored])
-    return result | counts | {"calibration_error": calibration}
+def _read_scores(files: Sequence[str], model: str) -> pd.DataFrame:
+    tables = [table.assign(model=table.get("model", model)) for table in map(pd.read_parquet, files)]
+    return pd.concat([table for table in tables if len(table)] or tables)
 
 
-def calibration_error(probability: np.ndarray, labels: np.ndarray) -> float:
-    """The mean gap between stated probability and observed rate, over ten equally wide bins."""
-    bins = np.minimum((probability * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
-    return float(np.abs(np.bincount(bins, probability - labels)).sum() / len(labels))
+def _by_method(scores: pd.DataFrame) -> dict[tuple, pd.DataFrame]:
+    return dict(list(scores.groupby(_KEYS, sort=False)))
 
 
-def _resample(
-    distances: np.ndarray, keep: np.ndarray, gold: Gold, groups: np.ndarray, resamples: int, seed: int
-) -> np.ndarray:
-    """(methods, 1 + resamples): the metric itself, then on each resample. All methods meet the same ones."""
-    random, size = np.random.default_rng(seed), groups.max() + 1
-    distances, gold = distances[:, keep], gold[keep]
-    columns = [gold.judge(distances)]
-    for done in range(0, resamples, _RESAMPLES_AT_ONCE):
-        draws = random.integers(size, size=(min(_RESAMPLES_AT_ONCE, resamples - done), size))
-        counts = np.array([np.bincount(draw, minlength=size)[groups[keep]] for draw in draws])
-        columns.append(gold.judge(distances, counts))
-    return np.hstack(columns)
-
-
-def _with_interval(values: np.ndarray) -> tuple[float, ...]:
-    resampled = values[1:][~np.isnan(values[1:])]
-    return (values[0], *(np.percentile(resampled, [2.5, 97.5]) if len(resampled) else (np.nan, np.nan)))
+def _distances(scores: pd.DataFrame) -> np.ndarray:
+    return scores["distance"].to_numpy(float)

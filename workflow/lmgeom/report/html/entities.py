@@ -7,12 +7,12 @@ import pandas as pd
 
 from lmgeom.report.html.charts import chart, dots, error_bars, label, line, named_rows, published_marks
 from lmgeom.report.pdf.style import COLOURS
-from lmgeom.report.published import entity_figures
 from lmgeom.report.views.entities import controls, plots, tables
 from lmgeom.report.views.entities.findings import findings
 from lmgeom.report.views.entities.results import KINDS, MEASURES, EntityResults, where
 from lmgeom.report.views.entities.search import searchable
 from lmgeom.report.views.plot import Plot
+from lmgeom.report.views.published import entity_figures
 
 _MAP_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down")
 

@@ -10,12 +10,11 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from lmgeom.files import StrPath, read_json, write_text
-from lmgeom.report import paraphrase_section
-from lmgeom.report.html import entities
+from lmgeom.report.html import entities, paraphrase
 from lmgeom.report.views.table import Table
 
 _ASSETS = Path(__file__).with_name("assets")
-_SECTIONS = {"paraphrase": paraphrase_section.section, "entities": entities.section}
+_SECTIONS = {"paraphrase": paraphrase.section, "entities": entities.section}
 
 
 def write_report(folder: StrPath, examples: Mapping[str, bool], target: StrPath) -> None:
@@ -49,7 +48,7 @@ def _provenance(record: dict) -> dict:
         "facts": {
             "Seed": config["seed"],
             "Device": ", ".join(record["devices"]),
-            "Precision": config["precision"],
+            "Precision": ", ".join(record["precisions"]) or config["precision"],
             "Versions": " · ".join(f"{name} {version}" for name, version in record["versions"].items()),
         },
         "models": Table(pd.DataFrame(models, columns=["Label", "Model", "Revision"]), ""),

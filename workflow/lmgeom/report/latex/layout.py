@@ -8,13 +8,27 @@ import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 
+from lmgeom.report.latex.text import escape
 from lmgeom.report.views.table import Table
 
 COLUMN_POINTS, PAGE_POINTS = 219, 345  # the first is a column of a two-column paper
-PAGE_LINES, MOST_LINES = 30, 58  # under a long caption: in the usual type, and in the smallest
-_USUAL, _SMALLEST = (4.9, 10), (3.6, 3)  # points for a letter, and between columns
+PAGE_LINES, MOST_LINES = 30, 68  # under a caption: in the usual type, and in the smallest
+_NOTE_LETTERS = 75  # for each of those smallest lines
+_USUAL, _SMALLEST = (4.9, 10), (3.4, 2)  # points for a letter, and between columns
 # Ever narrower headings, as (letters in a line, whether a word may be cut)
 _FOLDS = ((1000, False), (14, False), (6, False), (8, True), (6, True))
+
+
+def _letters(text: str) -> float:
+    """A width in small letters. A script that pdflatex lacks is printed as code points."""
+    return sum(
+        9
+        if not char.isascii() and "U+" in escape(char)
+        else 1.45
+        if char.isupper() or char in "+±−&%mw"
+        else 1
+        for char in text
+    )
 
 
 @dataclass(frozen=True)
@@ -54,7 +68,9 @@ class Layout:
         wrapped = [
             (self.texts[name], share * PAGE_POINTS / _USUAL[0]) for name, share in self.table.wrap.items()
         ]
-        heights = (max([1, *(math.ceil(len(texts[row]) / room) for texts, room in wrapped)]) for row in rows)
+        heights = (
+            max([1, *(math.ceil(_letters(texts[row]) / room) for texts, room in wrapped)]) for row in rows
+        )
         titles = {self.titles[row] for row in rows} - {""}
         return sum(heights) + len(titles) + sum(row in self.table.rules for row in rows) / 2
 
@@ -64,9 +80,11 @@ class Layout:
 
     def _points(self, headings: dict[str, list[str]], letter: float, gap: float) -> float:
         fixed = (
-            [*lines, *self.texts[name]] for name, lines in headings.items() if name not in self.table.wrap
+            [*lines, *(line.get(name, "") for line in self.table.subheadings), *self.texts[name]]
+            for name, lines in headings.items()
+            if name not in self.table.wrap
         )
-        letters = sum(max(map(len, texts), default=0) for texts in fixed)
+        letters = sum(max(map(_letters, texts), default=0) for texts in fixed)
         return letter * letters + PAGE_POINTS * sum(self.table.wrap.values()) + gap * (len(headings) - 1)
 
     def _column_parts(self) -> list[list[str]]:
@@ -92,7 +110,8 @@ class Layout:
         """A part ends where a group does, if it can."""
         rest, parts = range(len(self.table.cells)), []
         groups = self.texts[self.table.grouped[0]] if self.table.grouped else self.titles
-        while self.lines(rest) > (PAGE_LINES if parts else MOST_LINES) and len(rest) > 1:
+        most = MOST_LINES - len(self.table.subheadings) - len(self.table.notes) / _NOTE_LETTERS
+        while self.lines(rest) > (PAGE_LINES if parts else max(most, PAGE_LINES)) and len(rest) > 1:
             sizes = [size for size in range(1, PAGE_LINES + 1) if self.lines(rest[:size]) <= PAGE_LINES]
             ends = [size for size in sizes if groups[rest[size]] != groups[rest[size - 1]]]
             size = max(ends or sizes or [1])

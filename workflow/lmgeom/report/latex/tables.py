@@ -10,15 +10,19 @@ from lmgeom.report.latex.text import escape
 from lmgeom.report.views.table import Table
 
 EXAMPLE_NOTE = "From the bundled, model-written example: these figures support no conclusion."
-_FIT = r"""% The largest type in which the cells fit the page under their caption. Scaling needs graphicx.
-\def\fit#1{\ifnum0\ifdim\wd0>\linewidth1\fi\ifdim\dimexpr\ht0+\dp0+\ht2>.98\textheight1\fi>0 \sbox0{#1}\fi}
+_FIT = r"""% The largest type in which the cells fit the page beside their caption. Scaling needs graphicx.
+\def\fit#1{\ifnum0\ifdim\wd0>\linewidth1\fi
+  \ifdim\dimexpr\ht0+\dp0+\ht2+\ht4+\dp4>.97\textheight1\fi>0 \sbox0{#1}\fi}
 \sbox0{\cells}
 \fit{\footnotesize\tabcolsep=3pt\cells}
+\fit{\scriptsize\tabcolsep=3pt\cells}
 \fit{\scriptsize\tabcolsep=2pt\cells}
+\fit{\fontsize{6}{7}\selectfont\tabcolsep=3pt\cells}
 \fit{\fontsize{6}{7}\selectfont\tabcolsep=1.5pt\cells}
 \ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi
 \fit{\fontsize{5}{6}\selectfont\tabcolsep=1pt\cells}
-\unvbox2 \makebox[\linewidth]{\usebox0}"""
+\unvbox2 \makebox[\linewidth]{\usebox0}\par\unvbox4"""
+_CONTINUED = r"\addtocounter{table}{-1}\caption{Continued.}\medskip"
 
 
 def write_table(table: Table, target: StrPath, run: str, example: bool = False) -> None:
@@ -28,32 +32,34 @@ def write_table(table: Table, target: StrPath, run: str, example: bool = False) 
         r"[^\w:.+-]", lambda char: f"({ord(char[0]):x})", f"tab:{run}:{target.stem}", flags=re.ASCII
     )
     caption = escape(f"{table.caption} {EXAMPLE_NOTE}" if example else table.caption)
-    floats = []
-    for number, (rows, columns) in enumerate(layout.parts(), 1):
-        top = rf"\caption{{{caption}}}\label{{{label}}}"
-        if number > 1:
-            top = rf"\caption{{Table~\ref{{{label}}}, continued.}}\label{{{label}:{number}}}"
-        floats.append(_float(layout, rows, columns, top + r"\medskip"))
+    top, notes = rf"\caption{{{caption}}}\label{{{label}}}\medskip", escape(table.notes)
+    bottom = rf"\par\smallskip\parbox{{\linewidth}}{{\scriptsize\raggedright {notes}}}" if notes else ""
+    first, *others = layout.parts()
+    floats = [
+        _float(layout, *first, top, bottom),
+        *(_float(layout, *part, _CONTINUED, "") for part in others),
+    ]
     write_text("\n".join(floats), target)
     write_tsv(table.cells, target.with_suffix(".tsv"))
 
 
-def _float(layout: Layout, rows: range, columns: list[str], top: str) -> str:
+def _float(layout: Layout, rows: range, columns: list[str], top: str, bottom: str) -> str:
     points, cells = layout.points(columns), "\n".join(_tabular(layout, rows, columns))
-    # A line for a heading or a caption is narrow in one column, which makes a large table too high.
     large = points > PAGE_POINTS or layout.lines(rows) > PAGE_LINES / 2 or layout.table.spanning
     environment = "table*" if large or layout.table.wrap or points > COLUMN_POINTS else "table"
-    body = [rf"\setbox2\vbox{{{top}}}", r"\def\cells{%", cells + "}", _FIT] if large else [top, cells]
     start = [rf"\begin{{{environment}}}[htbp]", r"\centering\small\setlength{\tabcolsep}{5pt}"]
-    return "\n".join([*start, *body, rf"\end{{{environment}}}", ""])
+    body = [top, cells, bottom]
+    if large:
+        body = [rf"\setbox2\vbox{{{top}}}", r"\def\cells{%", cells + "}", rf"\setbox4\vbox{{{bottom}}}", _FIT]
+    return "\n".join([*start, *filter(None, body), rf"\end{{{environment}}}", ""])
 
 
 def _tabular(layout: Layout, rows: range, columns: list[str]) -> list[str]:
     table, alignments = layout.table, {name: _alignment(layout.table, name) for name in columns}
     lines = [rf"\begin{{tabular}}{{@{{}}{''.join(alignments.values())}@{{}}}}", r"\toprule"]
     lines.append(" & ".join(_heading(layout.headings[name], alignments[name]) for name in columns) + r" \\")
-    if table.units:
-        lines.append(" & ".join(escape(table.units.get(name, "")) for name in columns) + r" \\")
+    for line in table.subheadings:
+        lines.append(" & ".join(escape(line.get(name, "")) for name in columns) + r" \\")
     lines.append(r"\midrule")
     for row in rows:
         first = row == rows[0]

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 
-from lmgeom.files import StrPath, atomic
+from lmgeom.files import StrPath
+from lmgeom.outputs import write_output
 
 COLUMN_INCHES = 3.0  # fits the ACL style's 7.7 cm unscaled
 # Okabe and Ito's palette
@@ -34,7 +37,7 @@ _FALLBACK_FONTS = (
     "Microsoft YaHei",
     "Malgun Gothic",
 )
-_UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 @contextmanager
@@ -44,9 +47,11 @@ def figure(
     """Yield a figure to draw on, then save it in the format that `target` names."""
     installed = set(get_font_names())
     fonts = ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in installed)]
-    with matplotlib.rc_context(_STYLE | {"font.family": fonts}), atomic(target) as draft:
+    with matplotlib.rc_context(_STYLE | {"font.family": fonts}):
         canvas = Figure(figsize=(width, height), layout="constrained")
         if example:
             canvas.suptitle("From the bundled, model-written example", fontsize=6, color="0.4")
         yield canvas
-        canvas.savefig(draft, metadata=_UNDATED.get(draft.suffix))
+        picture, kind = BytesIO(), Path(target).suffix[1:].lower()
+        canvas.savefig(picture, format=kind, metadata=_UNDATED.get(kind))
+    write_output(picture.getvalue(), target)

@@ -18,7 +18,8 @@ class Table:
     wrap: Mapping[str, float] = field(default_factory=dict)  # column -> its share of the line's width
     grouped: Sequence[str] = ()  # leading columns whose value LaTeX prints once for a run of rows
     spanning: Sequence[str] = ()  # columns that LaTeX prints as a line above each run of rows
-    units: Mapping[str, str] = field(default_factory=dict)  # column -> a second line for its heading
+    subheadings: Sequence[Mapping[str, str]] = ()  # further lines of headings, each for some columns
+    notes: str = ""  # small print under the table
 
     def texts(self) -> dict[str, list[str]]:
         """Each column as it is printed."""

@@ -87,9 +87,9 @@ async function drawChart(box, { data, layout, curves }) {
   await Plotly.newPlot(box, data, { template, legend, ...layout }, config);
   new ResizeObserver(() => box.clientWidth && Plotly.Plots.resize(box)).observe(box);
   if (curves) {
-    box.on("plotly_hover", ({ points: [{ x, y }] }) => {
+    box.on("plotly_hover", ({ points: [{ text }] }) => {
       const beside = box.nextElementSibling;
-      if (beside.data) Plotly.restyle(beside, { y: [curves[`${y}/${x}`]], name: `Head ${y}/${x}` }, 2);
+      if (beside.data) Plotly.restyle(beside, { y: [curves[text]], name: `Head ${text}` }, 2);
     });
   }
 }

@@ -1,0 +1,1 @@
+"""The paraphrase study's results, shaped for reading."""

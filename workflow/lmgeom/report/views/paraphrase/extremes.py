@@ -1,0 +1,27 @@
+"""A method's best and worst pairs, with the links between their tokens."""
+
+import pandas as pd
+
+_CASES = {
+    ("worst", True): "Worst: alike, but placed far apart",
+    ("worst", False): "Worst: unlike, but placed close",
+    ("best", True): "Best: alike, and placed close",
+    ("best", False): "Best: unlike, and placed far apart",
+}
+
+
+def cases(extremes: pd.DataFrame) -> dict | None:
+    found = {}
+    for (verdict, alike), name in _CASES.items():
+        rows = extremes[(extremes["verdict"] == verdict) & (extremes["alike"] == alike)]
+        if len(rows):
+            found[name] = [
+                pair | {"links": list(map(_link, pair["links"]))} for pair in rows.to_dict("records")
+            ]
+    return {"method": extremes["title"].iloc[0], "cases": found} if found else None
+
+
+def _link(link: dict) -> list:
+    change = link["structure"] / link["mass"] if link["mass"] else 0
+    figures = [round(link["mass"], 5), round(link["cost"], 3), link["matched"], round(change, 3)]
+    return [link["a"], link["b"], *figures]
