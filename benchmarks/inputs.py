@@ -14,11 +14,11 @@ def paws(data: Path, size: int = 8000, words: int | None = None) -> tuple[list[s
 
     With `words`, each sentence is cut to that length, or those after it are added to reach it.
     """
-    from lmgeom.paraphrase.sentences import Sentences
+    from lmgeom.readers.pair_groups import linked_groups
     from lmgeom.readers.pairs import read_pairs
 
     table = read_pairs(data / "paws" / "test.tsv")
-    groups = Sentences.of(table).groups()
+    groups = linked_groups(table)
     order = np.argsort(np.random.default_rng(0).permutation(groups.max() + 1)[groups], kind="stable")
     first, second = (table[side].tolist() for side in ("sentence1", "sentence2"))
     chosen = np.sort(order[:size])

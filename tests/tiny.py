@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "workflow" / "example"
 
 
-def save_model(folder, kind="bert", layers=2, heads=2, width=16, positions=64, seed=0):
+def save_model(folder, kind="bert", layers=2, heads=2, width=16, positions=64, seed=0, extra_words=()):
     import string
 
     import torch
@@ -31,6 +31,7 @@ def save_model(folder, kind="bert", layers=2, heads=2, width=16, positions=64, s
         "city",
         *characters,
         *string.punctuation,
+        *extra_words,
     ]
     for file in sorted(EXAMPLE.glob("*.tsv")):
         pieces += filter(str.isalpha, file.read_text(encoding="utf-8").lower().split())

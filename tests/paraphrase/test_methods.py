@@ -1,16 +1,19 @@
 """Each method against its formula, written out with transformers, SciPy, POT and gensim."""
 
+from collections import Counter
+
 import numpy as np
 import ot
 import pytest
 import torch
 from gensim.models import KeyedVectors
-from lmgeom.paraphrase.statistics import Whitening
 from scipy.spatial.distance import cdist, cosine
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 
 from lmgeom import PairScorer
+from lmgeom.paraphrase.fitting.statistics import Whitening
+from lmgeom.paraphrase.methods.bertscore import BERTScore
 from lmgeom.transport.reference import reference_fused_gw
 
 
@@ -143,3 +146,66 @@ def test_whitening_drops_the_direction_that_layer_norm_removes():
     vectors = torch.layer_norm(torch.randn(4000, 16, generator=torch.manual_seed(0)), [16]).numpy() * 3 + 1
     white = Whitening.fit(iter(np.split(vectors, 400)))(vectors)
     np.testing.assert_allclose(np.cov(white.T, bias=True), np.eye(15), atol=1e-4)
+
+
+def test_bertscore_is_the_packages(tiny_model, sides):
+    from bert_score import score
+
+    expected = score(*sides, model_type=tiny_model, num_layers=1, device="cpu", nthreads=0)
+    table = PairScorer(tiny_model, "bertscore", state=1).table(*sides)
+    np.testing.assert_allclose(table[["precision", "recall", "f1"]].T, np.array(expected), atol=1e-5)
+    recall = PairScorer(tiny_model, "bertscore", state=1, measure="recall")
+    np.testing.assert_allclose(1 - recall.score(*sides), expected[1], atol=1e-5)
+
+
+def test_bertscore_takes_and_states_the_packages_layer():
+    from bert_score.utils import model2layers
+
+    assert {name: BERTScore().for_model(name).state for name in model2layers} == model2layers
+    assert BERTScore().for_model("someone/else").state == "last"
+    assert "state=9" in PairScorer(method="bertscore").signature
+
+
+@pytest.mark.parametrize("pooling", ["cls", "mean", "max"])
+def test_cosine_is_sentence_transformers(tiny_model, sides, tmp_path, pooling):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer import modules as models
+
+    model = SentenceTransformer(
+        modules=[models.Transformer(tiny_model), models.Pooling(16, pooling)], device="cpu"
+    )
+    model.save(str(tmp_path))
+    scorer = PairScorer(tmp_path, "cosine")
+    check(scorer, sides, lambda *pair: cosine(*model.encode(list(pair))))
+    assert f"({pooling})" in scorer.signature
+
+
+def test_sif(dev):
+    plain = dev[~(dev["sentence1"] + dev["sentence2"]).str.contains(r"[^a-zA-Z .,]")]
+    texts = sorted({*plain["sentence1"], *plain["sentence2"]})
+    counts = Counter(word for text in texts for word in words(text))
+    vectors = dict(zip(counts, np.random.default_rng(0).normal(1, 1, (len(counts), 8)), strict=True))
+
+    def mean(text):
+        return np.mean([vectors[w] * 0.01 / (0.01 + counts[w] / counts.total()) for w in words(text)], axis=0)
+
+    common = np.linalg.svd(np.array(list(map(mean, texts))))[2][0]
+    scorer = PairScorer(method="sif", vectors=vectors, smoothing=0.01)
+    scorer.fit(plain["sentence1"], plain["sentence2"], plain["label"])
+    pairs = plain["sentence1"][:9], plain["sentence2"][::-1][:9]
+    check(scorer, pairs, lambda *pair: cosine(*(mean(t) - mean(t) @ common * common for t in pair)))
+
+
+@pytest.mark.parametrize("method", ["wsmd", "anchored"])
+def test_a_layer_is_the_mean_of_its_heads(tiny_model, sides, method):
+    def score(*heads):
+        return PairScorer(tiny_model, method, heads=heads).score(*sides)
+
+    np.testing.assert_allclose(score("2"), score("2/1", "2/2"), rtol=1e-6)
+    np.testing.assert_allclose(score("1-2"), score("1/1", "1/2", "2/1", "2/2"), rtol=1e-6)
+    np.testing.assert_allclose(score(1, "2/2"), (score("1") + score("2/2")) / 2, rtol=1e-6)
+
+
+def test_signatures_tell_every_option_apart(tiny_model):
+    signatures = {PairScorer(tiny_model, "wsmd", loss=loss).signature for loss in ("absolute", "squared")}
+    assert len(signatures) == 2

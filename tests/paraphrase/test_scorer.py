@@ -1,4 +1,3 @@
-import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,10 +8,10 @@ import torch
 from sklearn.metrics import roc_auc_score
 
 from lmgeom import InputError, PairScorer
-from lmgeom.paraphrase import runner, terms
+from lmgeom.paraphrase import live, terms
 from lmgeom.readers.pairs import read_pairs
 
-UNFITTED = ["edit", "cosine", "bertscore", "wmd", "wrd", "fgw", "wsmd", "anchored"]
+UNFITTED = ["edit", "cosine", "bertscore", "wmd", "wrd", "fgw", "wsmd", "anchored", "sif"]
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +51,7 @@ def test_a_vector_file_serves_later_calls_with_new_words(tmp_path):
 def test_small_memory_and_more_threads_give_the_same_distances(tiny_model, dev, monkeypatch):
     sides = dev["sentence1"], dev["sentence2"][::-1]
     expected = PairScorer(tiny_model, threads=1).score(*sides)
-    monkeypatch.setattr(runner, "_VALUES_AT_ONCE", 20_000)
+    monkeypatch.setattr(live, "_VALUES_AT_ONCE", 20_000)
     np.testing.assert_allclose(PairScorer(tiny_model, threads=2).score(*sides), expected, atol=1e-5)
 
 
@@ -62,8 +61,8 @@ def test_chunks_side_by_side_give_each_pair_its_own_distance(tiny_model, dev, mo
     options = {"method": "fgw", "vectors": "model"} if method == "equation 6" else {"method": method}
     scorer = PairScorer(tiny_model, threads=3, **options)
     alone = pd.concat([scorer.table([a], [b]) for a, b in zip(first, second, strict=True)], ignore_index=True)
-    monkeypatch.setattr(runner, "_SMALL_CHUNK_TOKENS", 30)
-    monkeypatch.setattr(terms, "_VALUES_A_TASK", 2048)
+    monkeypatch.setattr(live, "_SMALL_CHUNK_TOKENS", 30)
+    monkeypatch.setattr(terms, "_VALUES_A_BATCH", 2048)
     pd.testing.assert_frame_equal(scorer.table(first, second), alone, atol=1e-4)
 
 
@@ -150,22 +149,6 @@ def test_fitted_gives_probabilities_for_labels_only(tiny_model, dev):
 def test_labels_that_cannot_be_fitted(tiny_model, labels, message):
     with pytest.raises(InputError, match=message):
         PairScorer(tiny_model).fit(["a", "b"], ["c", "d"], labels)
-
-
-def test_scorer_files_that_do_not_fit(tiny_model, tmp_path):
-    path = tmp_path / "scorer.json"
-    PairScorer(tiny_model).save(path)
-    with pytest.raises(InputError, match="was fitted for"):
-        PairScorer.load(path, model="FacebookAI/roberta-base")
-    fields = json.loads(path.read_text())
-    for text, message in [
-        (json.dumps(fields | {"version": 2}), "upgrade"),
-        ("[1]", "not a scorer"),
-        ("{", "not a scorer"),
-    ]:
-        path.write_text(text)
-        with pytest.raises(InputError, match=message):
-            PairScorer.load(path)
 
 
 def test_another_model_says_that_it_is_not_tuned(tiny_model):

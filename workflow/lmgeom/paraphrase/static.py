@@ -12,11 +12,12 @@ from lmgeom.encode.reading import NO_KNOWN_WORD, Unread
 from lmgeom.encode.tokens import SPECIAL, Tokens
 from lmgeom.files import StrPath, atomic
 
-# Ever finer ways to cut what has no vector: the marks around it, a clitic such as n't, then every mark.
+# Ever finer ways to cut what has no vector: the marks around it, a clitic such as n't, then the parts of a
+# compound. What joins those is no word, and a number is not its digits.
 _CUTS = (
     regex.compile(r"\w(?:\S*\w)?|[^\w\s]+"),
     regex.compile(r"(?i).+(?=n['’]t$)|.+(?=['’](?:s|d|m|re|ve|ll)$)|.+"),
-    regex.compile(r"\w+|\X"),
+    regex.compile(r"\d+(?:[.,:]\d+)+|\w+|(?!\p{P})\X"),
 )
 _CONTENT = regex.compile(r"\P{P}")
 
