@@ -147,6 +147,7 @@ rule entity_cohesion:
         gpu=GPUS,
     params:
         settings=entity_plan.search,
+        shards=len(run.shards),
         code=code("entity_cohesion"),
     script:
         "../workflow/scripts/entity_cohesion.py"
@@ -168,6 +169,8 @@ rule entity_controls:
         gpu=GPUS,
     params:
         settings=entity_plan.search | entity_plan.matching,
+        draws=ENTITIES["draws"],
+        shards=len(run.shards),
         code=code("entity_controls"),
     script:
         "../workflow/scripts/entity_controls.py"

@@ -1,7 +1,7 @@
 """The measures against brute force, on made-up vectors."""
 
 from collections import Counter
-from types import SimpleNamespace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from lmgeom.entities.summaries.clusters import score_clusters
 from lmgeom.entities.summaries.intervals import estimates, gaps
 from lmgeom.entities.summaries.strays import list_strays
 from lmgeom.entities.vectors import centroids as centroids_module
-from lmgeom.entities.vectors.assignment import Assignment, assign_members
+from lmgeom.entities.vectors.assignment import assign_members
 from lmgeom.entities.vectors.centroids import find_centroids
 from lmgeom.errors import InputError
 
@@ -53,15 +53,15 @@ def brute_force(points, codes, metric, leave_out):
 
 
 def assigned(sample, points, metric="euclidean", shards=1):
-    centroids = find_centroids(sample.members, sample.entity_count, points.__getitem__)
-    arguments = sample.members, points.__getitem__, centroids, metric, "cpu"
-    nearest = pd.concat(assign_members(*arguments, shard, shards) for shard in range(shards))
-    return Assignment(sample, points.__getitem__, metric, centroids, nearest.sort_index())
+    arguments = sample, points.__getitem__, find_centroids(sample, points.__getitem__), metric, "cpu"
+    parts = [assign_members(*arguments, (shard, shards)) for shard in range(shards)]
+    return replace(parts[0], nearest=pd.concat(part.nearest for part in parts).sort_index())
 
 
 def matched(sample, points, size, draws, metric="euclidean"):
-    vectors = SimpleNamespace(layers=[0], read=lambda layer, spans: points[spans])
-    return match_sizes(sample, vectors, [metric], size, draws, seed=0, device="cpu")
+    return pd.concat(
+        match_sizes(sample, points.__getitem__, [metric], size, 0, n, "cpu") for n in range(draws)
+    )
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])

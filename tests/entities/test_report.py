@@ -15,7 +15,7 @@ from lmgeom.entities.measures.size_matching import match_sizes
 from lmgeom.entities.sample.drawing import Sampling, draw_sample
 from lmgeom.entities.summaries.results import summarise
 from lmgeom.entities.vectors.assignment import load_assignments, write_assignments
-from lmgeom.entities.vectors.centroids import write_centroids
+from lmgeom.entities.vectors.centroids import load_centroids, write_centroids
 from lmgeom.entities.vectors.tokenizing import tokenize_sample
 from lmgeom.errors import InputError
 from lmgeom.frames import write_parquet
@@ -43,9 +43,10 @@ def results_of(rows, model, folder, titles=False, map_names=()):
     write_pooled(pool(Encoder(model, "cpu"), inputs, [0]), folder / "vectors")
     vectors = SpanVectors([folder / "vectors"])
     write_centroids(sample, vectors, folder / "centroids")
-    write_assignments(sample, vectors, folder / "centroids", metrics, folder / "nearest", "cpu", 0, 1)
-    found = load_assignments(sample, vectors, folder / "centroids", [folder / "nearest"], metrics)
-    draws = match_sizes(sample, vectors, metrics, 3, 1, 0)
+    layers = list(load_centroids(vectors, folder / "centroids"))
+    write_assignments(sample, layers, folder / "nearest", metrics, "cpu", (0, 1))
+    found = load_assignments(sample, layers, [folder / "nearest"], metrics)
+    draws = match_sizes(sample, layers[0][1], metrics, 3, 0, 0, "cpu").assign(layer=0)
     for name, table in summarise(found, draws, (0, "euclidean"), 3, map_names).items():
         write_parquet(table.assign(model="tiny"), folder / f"{name}.parquet")
     return EntityResults(folder)

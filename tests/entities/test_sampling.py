@@ -202,7 +202,8 @@ def test_a_type_in_one_row_holds_for_the_entity_and_spans_lose_their_spaces(tmp_
     file = tmp_path / "mentions.csv"
     file.write_text("text,start,end,entity,type\nin Rome now,2,8,Rome,\nRome,0,4,Rome,Place\n")
     found = mention_links(file, Counter())
-    assert found[["start", "end", "type"]].to_numpy().tolist() == [[3, 7, "place"], [0, 4, "place"]]
+    assert found[["start", "end"]].to_numpy().tolist() == [[3, 7], [0, 4]]
+    assert draw_sample([found], Sampling(2), Counter()).clusters["type"].tolist() == ["place"]
     file.write_text(file.read_text() + "Rome,0,4,Rome,person\n")
     with pytest.raises(InputError, match=r"mentions\.csv, row 4: 'Rome' is 'person'"):
         mention_links(file, Counter())

@@ -1,3 +1,8 @@
+from functools import partial
+from itertools import product
+
+import pandas as pd
+
 from lmgeom.encode.pooled import SpanVectors
 from lmgeom.entities.measures.size_matching import match_sizes
 from lmgeom.entities.sample.tables import Sample
@@ -6,5 +11,9 @@ from lmgeom.pipeline.job import job
 
 with job(snakemake):
     sample, vectors = Sample.load(snakemake.input.sample), SpanVectors(snakemake.input.vectors)
-    scores = match_sizes(sample, vectors, shard=int(snakemake.wildcards.shard), **snakemake.params.settings)
-    write_parquet(scores, snakemake.output[0])
+    params, shard = snakemake.params, int(snakemake.wildcards.shard)
+    tables = [
+        match_sizes(sample, partial(vectors.read, layer), draw=draw, **params.settings).assign(layer=layer)
+        for draw, layer in list(product(range(params.draws), vectors.layers))[shard :: params.shards]
+    ]
+    write_parquet(pd.concat(tables or [pd.DataFrame()]), snakemake.output[0])

@@ -4,6 +4,7 @@ from lmgeom.encode.pooled import SpanVectors
 from lmgeom.entities.sample.tables import Sample
 from lmgeom.entities.summaries.results import summarise
 from lmgeom.entities.vectors.assignment import load_assignments
+from lmgeom.entities.vectors.centroids import load_centroids
 from lmgeom.files import atomic, read_json
 from lmgeom.frames import write_parquet
 from lmgeom.pipeline.job import job
@@ -11,7 +12,9 @@ from lmgeom.pipeline.job import job
 with job(snakemake), atomic(snakemake.output[0]) as draft:
     files, model = snakemake.input, snakemake.wildcards.model
     sample, vectors, metrics = Sample.load(files.sample), SpanVectors(files.vectors), snakemake.params.metrics
-    assignments = load_assignments(sample, vectors, files.centroids, files.assignments, metrics)
+    assignments = load_assignments(
+        sample, load_centroids(vectors, files.centroids), files.assignments, metrics
+    )
     draws = pd.concat(filter(len, map(pd.read_parquet, files.draws)))
     main = read_json(files.layers)[model], metrics[0]
     for name, table in summarise(assignments, draws, main, **snakemake.params.settings).items():

@@ -18,7 +18,7 @@ from lmgeom.entities.measures.size_matching import match_sizes
 from lmgeom.entities.sample.drawing import Sampling, draw_sample
 from lmgeom.entities.summaries.clusters import describe_clusters, score_clusters
 from lmgeom.entities.summaries.strays import list_strays
-from lmgeom.entities.vectors.assignment import Assignment, assign_members
+from lmgeom.entities.vectors.assignment import assign_members
 from lmgeom.entities.vectors.centroids import find_centroids
 from lmgeom.entities.vectors.tokenizing import tokenize_sample
 from lmgeom.errors import InputError
@@ -67,13 +67,9 @@ def mention_cohesion(
     state = found.hidden_state(layer, "layer")
     sample, inputs = tokenize_sample(sample, Tokenizer(found), min_size, twice)
     with tempfile.TemporaryDirectory(prefix="lmgeom-") as scratch:
-        folder = Path(scratch, "vectors")
-        write_pooled(pool(Encoder(found, device, precision), inputs, [state]), folder)
-        vectors = SpanVectors([folder])
-        read = partial(vectors.read, state)
-        centroids = find_centroids(sample.members, sample.entity_count, read)
-        nearest = assign_members(sample.members, read, centroids, metric, device)
-        matched = match_sizes(sample, vectors, [metric], min_size, draws, seed, device)
-    assignment = Assignment(sample, read, metric, centroids, nearest)
-    clusters = describe_clusters(sample, score_clusters(assignment, matched))
+        write_pooled(pool(Encoder(found, device, precision), inputs, [state]), Path(scratch, "vectors"))
+        read = partial(SpanVectors([Path(scratch, "vectors")]).read, state)
+        assignment = assign_members(sample, read, find_centroids(sample, read), metric, device)
+        matched = [match_sizes(sample, read, [metric], min_size, seed, draw, device) for draw in range(draws)]
+    clusters = describe_clusters(sample, score_clusters(assignment, pd.concat(matched)))
     return MentionCohesion(clusters, list_strays(assignment), dict(sorted(sample.dropped.items())))

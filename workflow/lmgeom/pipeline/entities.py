@@ -32,8 +32,8 @@ class EntityPlan:
         self.layers = self._layers()
         self._check()
         metrics, seed = self.settings["metrics"], run.settings["seed"]
-        self.search = {"metrics": metrics, "device": run.encoder["device"], "shards": len(run.shards)}
-        self.matching = {"size": self.matched_size, "draws": self.settings["draws"], "seed": seed}
+        self.search = {"metrics": metrics, "device": run.encoder["device"]}
+        self.matching = {"size": self.matched_size, "seed": seed}
         self.summary = {"matched_size": self.matched_size, "map_names": self.settings["map"]}
         self.models = run.models | {f"{label}+twice": run.models[label] for label in self.settings["twice"]}
         self._samples: dict[str, str] = {}

@@ -41,7 +41,7 @@ class BoundedRecords:
     def next_record(self) -> None:
         self._record_start = self._position
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = MAX_RECORD_BYTES, /) -> bytes:
         content = self._stream.read(min(size, MAX_RECORD_BYTES))
         self._position += len(content)
         if self._position - self._record_start > MAX_RECORD_BYTES:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from pathlib import Path
 
 import pandas as pd
@@ -22,7 +23,7 @@ _ROWS_AT_ONCE = 50_000
 
 
 def mention_links(path: StrPath, dropped: Counter[str]) -> pd.DataFrame:
-    """The links of a mentions file. A type given in any row of an entity holds for all its rows."""
+    """The links of a mentions file. An entity needs its type in one row only."""
     mentions = read_mentions(path)
     dropped.update({f"mention: {reason}": count for reason, count in mentions.attrs["dropped"].items()})
     mentions["type"] = mentions["type"].astype(str).str.lower()
@@ -33,24 +34,16 @@ def mention_links(path: StrPath, dropped: Counter[str]) -> pd.DataFrame:
             f"{path}, row {row}: {entity!r} is {kind!r} here but has another type before. "
             "Give it one type, or give the two entities different names."
         )
-    mentions["type"] = mentions["entity"].map(typed.set_index("entity")["type"]).astype(object).fillna("")
+    spans = starmap(_tidied, mentions[["text", "start", "end"]].to_numpy())
+    return pd.DataFrame(spans, columns=_SCHEMA.names[:3]).join(mentions[["entity", "type"]].map(composed))
+
+
+def _tidied(text: str, start: int, end: int) -> tuple[str, int, int]:
     # A space at either end of a span would draw in the next word of a tokenizer that keeps spaces.
-    written = [text[start:end] for text, start, end in mentions[["text", "start", "end"]].to_numpy()]
-    mentions["start"] += [len(form) - len(form.lstrip()) for form in written]
-    mentions["end"] -= [len(form) - len(form.rstrip()) for form in written]
-    return _all_composed(mentions[_SCHEMA.names])
-
-
-def _all_composed(links: pd.DataFrame) -> pd.DataFrame:
-    """Texts and names that differ only in how accents are stored then give the same sample and vectors."""
-    rows = [
-        (text, start, end)
-        if (whole := composed(text)) == text
-        else (whole, len(composed(text[:start])), len(composed(text[:end])))
-        for text, start, end in zip(*(links[name].tolist() for name in ("text", "start", "end")), strict=True)
-    ]
-    names = {name: links[name].map(composed, na_action="ignore") for name in ("entity", "type")}
-    return pd.DataFrame(rows, links.index, ["text", "start", "end"]).assign(**names)
+    start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
+    if (whole := composed(text)) != text:  # accents stored in two ways must not make two clusters
+        return whole, len(composed(text[:start])), len(composed(text[:end]))
+    return text, start, end
 
 
 def write_corpus(path: StrPath, folder: StrPath, layout: str, shard: int = 0, shards: int = 1) -> None:

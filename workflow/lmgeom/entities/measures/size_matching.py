@@ -6,17 +6,15 @@ since a cluster loses members mostly to its own kind, and words have far more of
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import product
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from lmgeom.encode.pooled import SpanVectors
 from lmgeom.entities.measures.cohesion import cohesion
 from lmgeom.entities.sample.tables import Sample
 from lmgeom.entities.vectors.assignment import LEAVE_ONE_OUT, assign_members
-from lmgeom.entities.vectors.centroids import find_centroids
+from lmgeom.entities.vectors.centroids import ReadVectors, find_centroids
 from lmgeom.errors import InputError
 
 
@@ -36,26 +34,16 @@ def draw_members(sample: Sample, size: int, seed: int, draw: int) -> Iterator[tu
 
 
 def match_sizes(
-    sample: Sample,
-    vectors: SpanVectors,
-    metrics: Sequence[str],
-    size: int,
-    draws: int,
-    seed: int,
-    device: str = "auto",
-    shard: int = 0,
-    shards: int = 1,
+    sample: Sample, read: ReadVectors, metrics: Sequence[str], size: int, seed: int, draw: int, device: str
 ) -> pd.DataFrame:
-    """The cohesion of each cluster under both controls, for this shard's draws and layers."""
+    """The cohesion of each cluster under both controls, in one draw at one hidden state."""
     tables = []
-    for draw, layer in list(product(range(draws), vectors.layers))[shard::shards]:
-        read = partial(vectors.read, layer)
-        for measure, drawn in draw_members(sample, size, seed, draw):
-            clusters, codes = np.unique(drawn["cluster"], return_inverse=True)
-            members = drawn.assign(cluster=codes)
-            centroids = find_centroids(members, int((clusters < sample.entity_count).sum()), read)
-            for metric in metrics:
-                scores = cohesion(codes, assign_members(members, read, centroids, metric, device))
-                scores = scores[scores["measure"] == LEAVE_ONE_OUT].assign(measure=measure, draw=draw)
-                tables.append(scores.assign(cluster=clusters[scores["cluster"]], layer=layer, metric=metric))
-    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+    for measure, members in draw_members(sample, size, seed, draw):
+        kept, codes = np.unique(members["cluster"], return_inverse=True)
+        drawn = replace(sample, members=members.assign(cluster=codes), clusters=sample.clusters.iloc[kept])
+        centroids = find_centroids(drawn, read)
+        for metric in metrics:
+            scores = cohesion(assign_members(drawn, read, centroids, metric, device))
+            scores = scores[scores["measure"] == LEAVE_ONE_OUT].assign(measure=measure, draw=draw)
+            tables.append(scores.assign(cluster=kept[scores["cluster"]], metric=metric))
+    return pd.concat(tables)

@@ -63,15 +63,13 @@ def draw_sample(
 
     mentions = links.merge(mentions[_MENTION])
     types = own_types if catalogue.types is None else catalogue.types
-    sample = _assemble(texts.tolist(), mentions, types, _words(texts.tolist(), links))
-    codes, is_word = sample.members["cluster"], (sample.clusters["kind"] == "word").to_numpy()
-    unwanted = {}
+    sample = _assemble(texts.tolist(), mentions, _words(texts.tolist(), links), types)
+    codes, is_word, unwanted = sample.members["cluster"], ~sample.is_mention, {}
     if accept_words:
-        vetoed = is_word & ~accept_words(sample.clusters["cluster"].tolist())
-        unwanted["several subwords"] = vetoed[codes]
+        unwanted["several subwords"] = is_word & ~accept_words(sample.clusters["cluster"].tolist())[codes]
     if sampling.max_occurrences:
         surplus = codes.groupby(codes).cumcount().to_numpy() >= sampling.max_occurrences
-        unwanted["beyond max_occurrences"] = is_word[codes] & surplus
+        unwanted["beyond max_occurrences"] = is_word & surplus
     sample.dropped.update(dropped)
     sample = sample.without(unwanted, sampling.min_size)
     return with_titles(sample) if sampling.titles else sample
@@ -143,18 +141,13 @@ def _words(texts: list[str], links: pd.DataFrame) -> pd.DataFrame:
     return words.assign(word=spelled.reorder_categories(sorted(codes)))
 
 
-def _assemble(
-    texts: list[str], mentions: pd.DataFrame, types: Mapping[str, str], words: pd.DataFrame
-) -> Sample:
-    codes, names = pd.factorize(mentions["entity"], sort=True)
-    entities = pd.DataFrame(
-        {"cluster": names, "kind": "entity", "type": [types.get(name, "") for name in names]}
-    )
-    vocabulary = pd.DataFrame({"cluster": words["word"].cat.categories, "kind": "word", "type": ""})
-    mentions = mentions.assign(cluster=codes)
-    words = words.assign(cluster=words["word"].cat.codes.astype(int) + len(names))
+def _assemble(texts: list[str], mentions: pd.DataFrame, words: pd.DataFrame, types: Mapping) -> Sample:
+    mentions["cluster"], names = pd.factorize(mentions["entity"], sort=True)
+    words["cluster"] = words["word"].cat.codes.astype(int) + len(names)
+    clusters = [(name, "entity", types.get(name, "")) for name in names]
+    clusters += [(word, "word", "") for word in words["word"].cat.categories]
     columns = ["text", "start", "end", "cluster"]
     spans = pd.concat([mentions[columns], words[columns]]).astype(int).sort_values(columns, ignore_index=True)
     members = pd.DataFrame({"cluster": spans.pop("cluster"), WRITTEN: spans.index})
-    clusters = pd.concat([entities.astype(str), vocabulary.astype(str)], ignore_index=True)
-    return Sample(pd.DataFrame({"text": texts}), spans, members, clusters, Counter())
+    described = pd.DataFrame(clusters, columns=["cluster", "kind", "type"])
+    return Sample(pd.DataFrame({"text": texts}), spans, members, described, Counter())

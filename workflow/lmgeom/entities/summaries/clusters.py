@@ -16,7 +16,7 @@ _LOWER_EDGES = {"size": [2, 10, 20, 50, 100, 500], "forms": [1, 2, 3, 5], "subwo
 def score_clusters(found: Assignment, draws: pd.DataFrame) -> pd.DataFrame:
     """`cohesion` and `perfect` by `condition`, `measure` and `cluster`; for `draws`, their means."""
     draws = draws.sort_values(["draw", "measure"], ascending=[True, False], kind="stable")
-    scores = pd.concat([cohesion(found.sample.codes, found.nearest), draws])
+    scores = pd.concat([cohesion(found), draws])
     scores["perfect"] = (scores["cohesion"] == 1).astype(float)
     groups = scores.groupby(["condition", "measure", "cluster"], sort=False, as_index=False)
     return groups[["cohesion", "perfect"]].mean().join(found.sample.clusters["kind"], on="cluster")
@@ -31,13 +31,8 @@ def describe_clusters(sample: Sample, scores: pd.DataFrame) -> pd.DataFrame:
         prefix = "" if condition == WRITTEN else f"{condition}_"
         name = "cohesion" if measure == PUBLISHED else measure
         table[prefix + name] = rows.set_index("cluster")["cohesion"]
-    return table.assign(
-        type=sample.clusters["type"],
-        forms=forms.reindex(table.index, fill_value=1),
-        subwords=spans["subwords"].mean(),
-        unknown=spans["unknown"].sum(),
-        windowed=spans["windowed"].sum(),
-    )
+    table = table.assign(type=sample.clusters["type"], forms=forms.reindex(table.index, fill_value=1))
+    return table.join(spans.agg({"subwords": "mean", "unknown": "sum", "windowed": "sum"}))
 
 
 def break_down(sample: Sample, clusters: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:

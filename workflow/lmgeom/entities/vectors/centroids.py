@@ -15,6 +15,7 @@ from lmgeom.files import StrPath, atomic
 WORDS = "words"
 Centroids = dict[str, np.ndarray]  # a condition, or WORDS if there are any -> (clusters, width)
 ReadVectors = Callable[[np.ndarray], np.ndarray]  # spans -> their vectors
+Layers = Iterator[tuple[int, ReadVectors, Centroids]]
 _MEMBERS_AT_ONCE = 16384
 
 
@@ -23,9 +24,7 @@ def in_batches(members: pd.DataFrame) -> Iterator[pd.DataFrame]:
     return (members.iloc[at : at + _MEMBERS_AT_ONCE] for at in range(0, len(members), _MEMBERS_AT_ONCE))
 
 
-def find_centroids(members: pd.DataFrame, entity_count: int, read: ReadVectors) -> Centroids:
-    """`members` is as in `Sample`; its first `entity_count` clusters are entities."""
-
+def find_centroids(sample: Sample, read: ReadVectors) -> Centroids:
     def means(part: pd.DataFrame, condition: str, first: int) -> np.ndarray:
         sizes = np.bincount(part["cluster"] - first)
         sums = (
@@ -34,19 +33,19 @@ def find_centroids(members: pd.DataFrame, entity_count: int, read: ReadVectors) 
         )
         return sum(sums) / sizes[:, None]
 
-    mentions, words = members[members["cluster"] < entity_count], members[members["cluster"] >= entity_count]
-    centroids = {condition: means(mentions, condition, 0) for condition in members.columns.drop("cluster")}
-    return centroids | ({WORDS: means(words, WRITTEN, entity_count)} if len(words) else {})
+    mentions, words = sample.members[sample.is_mention], sample.members[~sample.is_mention]
+    centroids = {condition: means(mentions, condition, 0) for condition in sample.conditions}
+    return centroids | ({WORDS: means(words, WRITTEN, sample.entity_count)} if len(words) else {})
 
 
 def write_centroids(sample: Sample, vectors: SpanVectors, folder: StrPath) -> None:
     with atomic(folder) as draft:
+        draft.mkdir()
         for layer in vectors.layers:
-            (draft / str(layer)).mkdir(parents=True)
-            found = find_centroids(sample.members, sample.entity_count, partial(vectors.read, layer))
-            for name, centroids in found.items():
-                np.save(draft / str(layer) / name, centroids)
+            centroids: dict = find_centroids(sample, partial(vectors.read, layer))
+            np.savez(draft / str(layer), **centroids)
 
 
-def load_centroids(folder: StrPath, layer: int) -> Centroids:
-    return {file.stem: np.load(file) for file in Path(folder, str(layer)).glob("*.npy")}
+def load_centroids(vectors: SpanVectors, folder: StrPath) -> Layers:
+    for layer in vectors.layers:
+        yield layer, partial(vectors.read, layer), dict(np.load(Path(folder, f"{layer}.npz")))

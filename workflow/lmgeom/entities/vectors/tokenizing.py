@@ -14,12 +14,8 @@ def tokenize_sample(
 ) -> tuple[Sample, Inputs]:
     """The members that the model can read in every condition, and its inputs for their spans."""
     found = SpanSubwords(tokenizer, sample.texts["text"].tolist(), sample.spans.to_numpy(), twice)
-    spans = sample.spans.assign(
-        subwords=found.subwords,
-        unknown=found.unknown,
-        windowed=found.windowed,
-        aligned=np.arange(len(sample.spans)),
-    )
+    spans = sample.spans.assign(subwords=found.subwords, unknown=found.unknown, windowed=found.windowed)
+    spans["aligned"] = np.arange(len(spans))
     of_member = sample.members[sample.conditions].to_numpy()
     unreadable = {
         "no subword": (found.subwords == 0)[of_member].any(axis=1),

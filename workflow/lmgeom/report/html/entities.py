@@ -72,7 +72,7 @@ def _curves(plot: Plot, rows: pd.DataFrame, kind: str) -> dict:
             traces[-1]["line"]["dash"] = "dot"
     x = {"title": plot.x, "tickvals": sorted(set(rows["x"]))}
     y = {"title": f"{kind}: {plot.y.lower()}", "range": [-3, 103], "hoverformat": ".1f"}
-    return chart(traces, f"{kind}: {plot.title.lower()}", x, y, hovermode="x", showlegend=True)
+    return chart(traces, plot.title.replace("Clusters", kind), x, y, hovermode="x", showlegend=True)
 
 
 def _map(plot: Plot) -> dict:

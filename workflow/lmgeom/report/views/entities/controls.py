@@ -48,9 +48,8 @@ def ambiguous(results: EntityResults) -> Table:
     rows = []
     for model, names in results.of_models("ambiguous").groupby("model", sort=False):
         mentions = names["mentions"].sum()
-        rows.append(
-            (model, len(names), mentions, *names["mentions"] @ names[list(headings)] / mentions * 100)
-        )
+        accuracies = names["mentions"] @ names[list(headings)] / mentions * 100
+        rows.append((model, len(names), mentions, *accuracies))
     cells = pd.DataFrame(rows, columns=["Model", "Names", "Mentions", *headings.values()])
     caption = (
         "Accuracy, in per cent, on names that several entities share: of always guessing a name's commonest "

@@ -30,10 +30,8 @@ def by_measure(results: EntityResults) -> Plot:
 def by_layer(results: EntityResults) -> Plot:
     """A series for each model. It is `sparse` if it passes over hidden states that were not measured."""
     rows = results.everything("summary", condition="written")
-    sparse = rows.groupby("model")["layer"].transform(lambda layers: layers.diff().max() > 1)
-    rows = _shares(
-        rows, metric=rows["metric"].map(METRICS), series=rows["model"], x=rows["layer"], sparse=sparse
-    )
+    rows = _shares(rows, metric=rows["metric"].map(METRICS), series=rows["model"], x=rows["layer"])
+    rows["sparse"] = rows.groupby("series")["x"].transform(lambda layers: layers.diff().max() > 1)
     return Plot(rows, "Clusters with no stray, by layer", "Hidden state (0: embeddings)", _PERFECT)
 
 

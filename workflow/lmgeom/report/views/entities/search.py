@@ -7,7 +7,7 @@ from lmgeom.report.views.entities.results import EntityResults, in_context
 
 MOST_CLUSTERS, MOST_STRAYS = 20_000, 16_000  # in one report, shared among its models
 _STRAYS_EACH, _TAKERS, _REACH = 30, 3, 80
-_KEY = ["cluster", "kind"]
+_KEY, _TAKER = ["cluster", "kind"], ["place", "taken_by", "taken_by_kind"]
 
 
 def searchable(results: EntityResults) -> dict:
@@ -21,15 +21,10 @@ def searchable(results: EntityResults) -> dict:
 
     columns = kept[[*_KEY, "type", "size", "cohesion", "leave_one_out", "strays"]].astype({"strays": int})
     records = [row | {"takers": [], "quotes": []} for row in columns.round(4).to_dict("records")]
-    takers = (
-        theirs.groupby(["place", "taken_by", "taken_by_kind"])
-        .size()
-        .sort_values(ascending=False, kind="stable")
-    )
+    takers = theirs.groupby(_TAKER).size().sort_values(ascending=False, kind="stable")
     for (place, *taker), count in takers.groupby("place").head(_TAKERS).items():
         records[place]["takers"].append([*taker, count])
-    whose = quoted[["place", "taken_by", "taken_by_kind"]].itertuples(index=False)
-    for (place, *taker), parts in zip(whose, in_context(quoted, _REACH), strict=True):
+    for (place, *taker), parts in zip(quoted[_TAKER].to_numpy(), in_context(quoted, _REACH), strict=True):
         records[place]["quotes"].append([*parts, *taker])
     return {"records": records, "clusters": len(clusters), "quoted": len(quoted), "strays": len(strays)}
 

@@ -11,14 +11,7 @@ _EXAMPLES, _TAKERS, _CHARACTERS = 6, 3, 60
 
 def data(results: EntityResults) -> Table:
     groups = results.main("clusters").groupby(["kind", "type"], as_index=False)["size"].agg(["size", "sum"])
-    cells = pd.DataFrame(
-        {
-            "Kind": groups["kind"].map(KINDS),
-            "Type": groups["type"],
-            "Clusters": groups["size"],
-            "Vectors": groups["sum"],
-        }
-    )
+    cells = groups.replace({"kind": KINDS}).set_axis(["Kind", "Type", "Clusters", "Vectors"], axis=1)
     caption = "The clusters measured. A vector is one mention or occurrence in its sentence."
     return Table(cells, caption, dict.fromkeys(["Clusters", "Vectors"], ",d"), grouped=["Kind"])
 
@@ -61,18 +54,11 @@ def surface_strays(results: EntityResults) -> Table:
 
 def destinations(results: EntityResults) -> Table:
     rows = results.main("destinations", kind="entity", condition="written", measure="published")
-    ratios = [
-        f"1 : {other / same:.2f}" if same else f"0 : {other}" if other else None
-        for same, other in zip(rows["same"], rows["other"], strict=True)
+    lines = [
+        (category, same + other, _ratio(same, other), f"1 : {chance:.2f}")
+        for category, same, other, chance in rows[["category", "same", "other", "chance"]].to_numpy()
     ]
-    cells = pd.DataFrame(
-        {
-            "Category": rows["category"],
-            "Strays": rows["same"] + rows["other"],
-            "Same : other category": ratios,
-            "By chance": [f"1 : {chance:.2f}" for chance in rows["chance"]],
-        }
-    )
+    cells = pd.DataFrame(lines, columns=["Category", "Strays", "Same : other category", "By chance"])
     caption = "Where stray mentions land, as written. Ordinary words are a category of their own."
     return Table(cells, caption, {"Strays": ",d", "Same : other category": "", "By chance": ""})
 
@@ -82,6 +68,10 @@ def dropped(results: EntityResults) -> Table:
     cells = pd.DataFrame({"Model": rows["model"], "Reason": rows["reason"], "Records": rows["count"]})
     caption = "Records left out of the entity study, from reading to tokenizing."
     return Table(cells, _noting_none(caption, cells), {"Records": ",d"})
+
+
+def _ratio(same: int, other: int) -> str | None:
+    return f"1 : {other / same:.2f}" if same else f"0 : {other}" if other else None
 
 
 def _largest(strays: pd.DataFrame, by: list[str]) -> list[tuple[tuple, pd.DataFrame]]:
