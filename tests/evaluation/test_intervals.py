@@ -47,7 +47,7 @@ def test_copies_of_a_pair_do_not_narrow_the_interval():
 
 
 @pytest.mark.parametrize(
-    ("change", "why_no_interval"),
+    ("change", "note"),
     [
         ({"sentence1": "the same"}, TOO_FEW),
         ({"sentence2": [f"one of {n % 5}" for n in range(200)]}, TOO_FEW),
