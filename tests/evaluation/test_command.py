@@ -12,6 +12,7 @@ from lmgeom import InputError
 from lmgeom.cli import app
 from lmgeom.frames import write_tsv
 from lmgeom.paraphrase.evaluation.results import Evaluation
+from lmgeom.pipeline.config import load_schema
 from made_up import labelled_pairs, scores
 from tiny import EXAMPLE
 
@@ -37,7 +38,9 @@ def test_the_workflows_distances_give_the_workflows_results(tmp_path):
         category=list("ab") * 10 + ["c"] * 60, group=(PAIRS.index // 2).astype(str), number=range(80)
     )
     own = scores({"wmd": NOISE[0], "length": np.round(9 * NOISE[1])})
-    workflow = Evaluation(pairs, own, (pairs, own), 1000, 0)
+    defaults = load_schema()["properties"]
+    resamples = defaults["paraphrase"]["properties"]["resamples"]["default"]
+    workflow = Evaluation(pairs, own, (pairs, own), resamples, defaults["seed"]["default"])
     write_tsv(workflow.distances(), file := tmp_path / "d.tsv")
     found = table(lmgeom("evaluate", file, "--dev", file, "--comparisons", tmp_path / "c.tsv"))
     compared = pd.read_csv(tmp_path / "c.tsv", sep="\t")

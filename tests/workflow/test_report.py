@@ -1,11 +1,14 @@
 """The reports of the finished run."""
 
+import io
 import shutil
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 from lmgeom import PairScorer
+from lmgeom.cli import app
 from tiny import succeed
 
 
@@ -13,6 +16,17 @@ def test_the_default_target_writes_the_page(finished):
     page = (finished[0] / "results/run/report.html").read_text(encoding="utf-8")
     assert "On my_set, " in page
     assert "form a clean cluster" in page
+
+
+def test_evaluate_gives_the_breakdown_from_the_distances(finished):
+    folder = finished[0] / "results/run/paraphrase"
+    breakdown = pd.read_csv(folder / "breakdown.tsv", sep="\t")
+    assert " ".join(breakdown) == "model dataset vectors method category metric value low high"
+    assert set(breakdown["metric"]) == {"auc", "average_precision", "accuracy", "f1"}
+    command = ["evaluate", str(folder / "distances/tiny/my_set.tsv"), "--resamples", "50"]
+    again = pd.read_csv(io.StringIO(CliRunner().invoke(app, command).stdout), sep="\t")
+    figures, ranked = ["value", "low", "high"], breakdown.query("metric in ('auc', 'average_precision')")
+    assert again[figures].to_numpy() == pytest.approx(ranked[figures].to_numpy(), abs=2e-3)
 
 
 def test_the_extreme_pairs_are_aligned_as_explain_aligns_them(finished):

@@ -29,7 +29,7 @@ def applicable(pairs: pd.DataFrame, distances: np.ndarray, thresholds: np.ndarra
         labels = pairs["label"].to_numpy(np.float64)
         alike = labels == 1
         if 0 < alike.sum() < len(pairs):
-            metrics["auc"] = Metric(partial(Gold(labels, True).judge, distances), every, (alike, ~alike))
+            metrics["auc"] = Metric(Gold(labels, True).judging(distances), every, (alike, ~alike))
             precision = partial(_average_precision, distances, np.argsort(distances, axis=1), labels)
             metrics["average_precision"] = Metric(precision, every, (alike, ~alike))
         if len(pairs) and not np.isnan(thresholds).all():
@@ -43,7 +43,7 @@ def applicable(pairs: pd.DataFrame, distances: np.ndarray, thresholds: np.ndarra
             metrics["choice"] = Metric(partial(_ratio, credit * share, share), share > 0)
     if "score" in pairs and pairs["score"].nunique() > 1:
         scores = pairs["score"].to_numpy(np.float64)
-        metrics["spearman"] = Metric(partial(Gold(scores, False).judge, distances), every)
+        metrics["spearman"] = Metric(Gold(scores, False).judging(distances), every)
         metrics["pearson"] = Metric(partial(_pearson, _standard(-distances), _standard(scores)), every)
     return metrics
 

@@ -1,5 +1,6 @@
 """ROC AUC and Spearman's ρ of negated distances, for thousands of candidates or resamples at once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,10 +34,14 @@ class Gold:
 
         The result is (candidates, resamples), and NaN where the gold values in play are all the same.
         """
-        distances = np.ascontiguousarray(np.atleast_2d(distances), np.float64)
         counts = np.ones((1, len(self.values))) if counts is None else np.asarray(counts, np.float64)
+        return self.judging(distances)(counts)
+
+    def judging(self, distances: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        """`judge` for one batch of `counts` after another, with the sorting done once."""
+        distances = np.ascontiguousarray(np.atleast_2d(distances), np.float64)
         orders, gold_order = np.argsort(distances, axis=1), np.argsort(self.values)
-        return _judge(distances, orders, self.values, gold_order, counts, self.binary)
+        return lambda counts: _judge(distances, orders, self.values, gold_order, counts, self.binary)
 
 
 @compiled
