@@ -54,7 +54,7 @@ def test_findings_and_checks_follow_the_tables(make_report):
         ({"entities": {}}, "clean cluster", "Paraphrases"),
         ({"paraphrase": {"tuned": [], "datasets": ["graded"]}}, "leads with Spearman's ρ", "Chosen on dev"),
         ({"paraphrase": {"tuned": ["anchored"]}}, "Chosen on dev", "against POT"),
-        ({"paraphrase": {"datasets": []}}, "On binary dev, “Anchored” gives AUC 0.700.", "On test"),
+        ({"paraphrase": {"datasets": []}}, "On binary dev, “Anchored” gives AUC 0.725.", "On test"),
         ({"paraphrase": {"tuned": [], "datasets": []}}, "Nothing was measured", "Entities"),
     ],
 )

@@ -108,7 +108,8 @@ class Layout:
 
     def _row_parts(self) -> list[range]:
         """A part ends where a group does, if it can."""
-        rest, parts = range(len(self.table.cells)), []
+        rest = range(len(self.table.cells))
+        parts: list[range] = []
         groups = self.texts[self.table.grouped[0]] if self.table.grouped else self.titles
         most = MOST_LINES - len(self.table.subheadings) - len(self.table.notes) / _NOTE_LETTERS
         while self.lines(rest) > (PAGE_LINES if parts else max(most, PAGE_LINES)) and len(rest) > 1:
