@@ -74,3 +74,67 @@ def test_a_mistyped_path_is_an_error_with_no_traceback():
 
 def test_help_loads_nothing_heavy():
     assert not {"numpy", "pandas", "torch", "numba", "snakemake"} & set(run_main("--help").stdout.split())
+
+
+def test_parallel_files_with_several_references(tmp_path):
+    texts, first, second = (tmp_path / name for name in "abc")
+    first.write_text("a b c d\nx y\nz\n")
+    second.write_bytes(b"a x y z\r\na b\r\n\r\n")
+    texts.write_text("a b c x\na b\n\n")
+    result = lmgeom("score", texts, first, second, "--method", "edit")
+    assert table(result)[:2][["distance", "reference", "sentence2"]].to_numpy().tolist() == [
+        [0.25, 1, "a b c d"],
+        [0, 2, "a b"],
+    ]
+    assert "1 of 3 pairs have no distance" in result.stderr
+    piped = CliRunner().invoke(
+        app, ["score", "-", str(first), "--method=edit", "--mean"], input=texts.read_text()
+    )
+    assert piped.stdout == "0.625\n"
+    against = PairScorer(method="edit").against(["a b", "c"], [["a x", "c"], ["a b", "d"]])
+    assert against[["distance", "reference"]].to_numpy().tolist() == [[0, 2], [0, 1]]
+    first.write_text("one line\n")
+    with pytest.raises(InputError, match=r"has 3 lines, but .* has 1"):
+        lmgeom("score", texts, first, "--method", "edit")
+
+
+def test_other_columns_reach_the_output_and_unread_text_is_counted(tiny_model, tmp_path):
+    path = tmp_path / "pairs.tsv"
+    path.write_text("hyp\tref\tdistance\tgenre\nnew york 😍\tnew york 🤮\t7\tnews\n咖啡。\t股票。\t8\tweb\n")
+    result = lmgeom("score", path, "--model", tiny_model, "--columns", "sentence1=hyp,sentence2=ref")
+    assert table(result)[["distance_2", "genre", "unread"]][:1].to_numpy().tolist() == [[7, "news", 2]]
+    assert "1 of 2 pairs hold tokens that the model cannot read" in result.stderr
+    assert "xlm-roberta-base" in result.stderr
+
+
+def test_options_reach_the_method(tiny_model):
+    options = ["--method", "bertscore", "--layer", 1, "--option", "measure=recall"]
+    result = lmgeom("score", EXAMPLE / "test.tsv", "--model", tiny_model, *options)
+    assert "bertscore state=1 measure=recall" in result.stderr
+    assert (1 - table(result)["recall"]).tolist() == pytest.approx(table(result)["distance"].tolist())
+    assert "measure=" in lmgeom("methods").stdout
+
+
+def test_explain_in_the_terminal(tiny_model):
+    lines = lmgeom(
+        "explain", "new york city", "new york dog", "--model", tiny_model, "--method=wmd"
+    ).stdout.split("\n")
+    assert lines[2].split()[:2] == ["city", "dog"]
+    assert float(lines[2].split()[2]) == pytest.approx(float(lines[0].split()[1]), abs=1e-3)
+
+
+@pytest.mark.parametrize("command", ["score", "fit"])
+def test_no_input_of_a_scorer_is_overwritten(tiny_model, tmp_path, command):
+    vectors, pairs = tmp_path / "v.txt", EXAMPLE / "dev.tsv"
+    vectors.write_text("the 1 0\na 0 1\n")
+    attempts = [
+        ["--vectors", vectors, "-o", vectors],
+        ["--model", tiny_model, "-o", f"{tiny_model}/config.json"],
+    ]
+    if command == "score":
+        PairScorer(vectors=vectors).save(tmp_path / "s.json")
+        attempts.append(["--scorer", tmp_path / "s.json", "-o", vectors])
+    for options in attempts:
+        with pytest.raises(InputError, match="would overwrite"):
+            lmgeom(command, pairs, *options)
+    assert vectors.read_text() == "the 1 0\na 0 1\n"

@@ -62,7 +62,7 @@ def test_commands(page, checkout, request):
 def test_snippets(page, checkout, capsys):
     Path("pages-articles.xml.bz2").write_bytes(bz2.compress(DUMP))
     for block in blocks(page, "python"):
-        exec(block, {})
+        exec(block, {"__name__": "__main__"})
         assert capsys.readouterr().out, block
 
 

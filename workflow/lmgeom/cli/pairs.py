@@ -1,53 +1,54 @@
 """The commands for sentence pairs."""
 
 import json
-import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lmgeom.cli.options import Columns, Device, Model, Output, Precision, Revision, emit, parse_columns
+from lmgeom.cli.scorers import (
+    METHODS,
+    Alpha,
+    Cased,
+    Heads,
+    Layer,
+    Loss,
+    Method,
+    Options,
+    Scorer,
+    Vectors,
+    given_choices,
+    open_scorer,
+    tell,
+)
 from lmgeom.errors import InputError
-from lmgeom.outputs import check_outputs
+from lmgeom.outputs import check_outputs, write_output
 from lmgeom.paraphrase import methods
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from lmgeom.paraphrase.scorer import PairScorer
 
 app = typer.Typer()
-_METHODS = f"{', '.join(methods.names())}, or your own as mine.py:Mine. `lmgeom methods` describes them."
-
-Pairs = Annotated[Path, typer.Argument(help="TSV, CSV, JSON Lines or Parquet with sentence1 and sentence2.")]
-Method = Annotated[str | None, typer.Option(help=_METHODS, show_default="anchored; wmd with --vectors")]
-Options = Annotated[
-    list[str] | None,
-    typer.Option("--option", help="An option of the method, such as weights=idf. Repeat it."),
-]
-Vectors = Annotated[
-    str | None, typer.Option(help="A word2vec, GloVe or fastText file, or 'model' for the model's own table.")
-]
-Cased = Annotated[
-    bool, typer.Option("--cased", help="Look words up in --vectors as written, not in lower case.")
-]
-Scorer = Annotated[Path | None, typer.Option(help="A file written by `lmgeom fit`.")]
-Heads = Annotated[str | None, typer.Option(help="As layer/head, such as 1/9,1/11, or whole layers, as 5-12.")]
-Alpha = Annotated[float | None, typer.Option(help="The weight of the structure term, from 0 to 1.")]
-Loss = Annotated[str | None, typer.Option(help="Of fgw: absolute or squared.", show_default="absolute")]
-Layer = Annotated[str | None, typer.Option(help="The hidden state that gives word vectors, from 0, or last.")]
 
 
 @app.command()
 def score(
-    pairs: Pairs,
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            help="A table (TSV, CSV, JSON Lines or Parquet) with sentence1 and sentence2; or a file with a text "
+            "on each line, then one or more files of references. - is standard input."
+        ),
+    ],
     method: Method = None,
     model: Model = None,
     vectors: Vectors = None,
     scorer: Scorer = None,
     output: Output = None,
+    mean: Annotated[bool, typer.Option("--mean", help="Write only the mean distance.")] = False,
     columns: Columns = None,
     heads: Heads = None,
     alpha: Alpha = None,
@@ -59,14 +60,21 @@ def score(
     device: Device = "auto",
     precision: Precision = "float32",
 ) -> None:
-    """Write the distance of each sentence pair, as TSV."""
+    """Write the distance of each sentence pair, as TSV. With several references, that to the nearest."""
+    from lmgeom.paraphrase.references import nearest_reference
     from lmgeom.readers.columns import free_name
     from lmgeom.readers.lines import source_name
     from lmgeom.readers.pairs import read_pairs
+    from lmgeom.readers.parallel import read_parallel
 
-    check_outputs([output], [pairs, scorer, vectors])
-    table = read_pairs(pairs, labels=False, columns=parse_columns(columns))
-    choices = _given(
+    check_outputs([output], [*files, scorer, vectors])
+    if len(files) == 1:
+        table, place = read_pairs(files[0], labels=False, columns=parse_columns(columns)), "row"
+    elif columns:
+        raise InputError("--columns is for one table; parallel files have a text on each line")
+    else:
+        table, place = read_parallel(files), "line"
+    choices = given_choices(
         option,
         method=method,
         heads=heads,
@@ -76,15 +84,24 @@ def score(
         revision=revision,
         cased=cased,
     )
-    chosen = _open(scorer, choices, output, model=model, vectors=vectors, device=device, precision=precision)
-    _tell(chosen.signature)
-    scores = chosen.score_pairs(table, f"{source_name(pairs)}, row")
+    chosen = open_scorer(
+        scorer, choices, output, model=model, vectors=vectors, device=device, precision=precision
+    )
+    tell(chosen.signature)
+    scores = chosen.score_pairs(table, f"{' or '.join(map(str, map(source_name, files)))}, {place}")
     shown = table[["id", "sentence1", "sentence2"]].join(scores)
     for name in table.columns[4:]:
         shown[free_name(name, list(shown))] = table[name]
-    emit(shown, output)
-    for line in _caveats(scores, static=chosen.recipe.vectors not in (None, "model")):
-        _tell(line)
+    if len(files) > 2:
+        shown = nearest_reference(shown, len(files) - 1)
+    distances = shown["distance"]
+    if mean:
+        write_output(f"{distances.mean():.6g}\n".encode(), output)
+    else:
+        emit(shown, output)
+    tell(f"mean distance {distances.mean():.4f} over {distances.count():,} pairs")
+    for line in _caveats(shown, static=chosen.recipe.vectors not in (None, "model")):
+        tell(line)
 
 
 @app.command()
@@ -96,7 +113,7 @@ def fit(
         Path, typer.Option("--output", "-o", readable=False, help="The JSON file to write, for --scorer.")
     ],
     method: Annotated[
-        str | None, typer.Option(help=_METHODS, show_default="fitted; wmd with --vectors")
+        str | None, typer.Option(help=METHODS, show_default="fitted; wmd with --vectors")
     ] = None,
     model: Model = None,
     vectors: Vectors = None,
@@ -120,7 +137,7 @@ def fit(
 
     check_outputs([output], [*pairs, vectors])
     tables = {str(path): read_pairs(path, columns=parse_columns(columns)) for path in pairs}
-    choices = _given(
+    choices = given_choices(
         option,
         method=method,
         heads=heads,
@@ -130,17 +147,19 @@ def fit(
         revision=revision,
         cased=cased,
     )
-    chosen = _open(None, choices, output, model=model, vectors=vectors, device=device, precision=precision)
+    chosen = open_scorer(
+        None, choices, output, model=model, vectors=vectors, device=device, precision=precision
+    )
     chosen.fit_pairs(tables, seed).save(output)
     dev = chosen.recipe.dev
     held_out = (
         f", and {dev['cross_validated']:.4f} on held-out folds" if dev["cross_validated"] is not None else ""
     )
-    _tell(f"{chosen.signature}\n{dev['metric']} {dev['value']:.4f} on these pairs{held_out}")
+    tell(f"{chosen.signature}\n{dev['metric']} {dev['value']:.4f} on these pairs{held_out}")
     if "not_held_out" in dev:
-        _tell(f"That figure is optimistic. No pairs could be held out, since {dev['not_held_out']}.")
+        tell(f"That figure is optimistic. No pairs could be held out, since {dev['not_held_out']}.")
     if dev["unscored"]:
-        _tell(f"{dev['unscored']:,} pairs have no distance and were left out")
+        tell(f"{dev['unscored']:,} pairs have no distance and were left out")
 
 
 @app.command()
@@ -148,26 +167,31 @@ def explain(
     sentence1: str,
     sentence2: str,
     output: Annotated[
-        Path, typer.Option("--output", "-o", readable=False, help="The picture to write: .pdf, .svg or .png.")
-    ],
-    method: Annotated[str | None, typer.Option(help="anchored, wmd or wrd.", show_default="anchored")] = None,
+        Path | None,
+        typer.Option("--output", "-o", readable=False, help="Draw a picture: .pdf, .svg or .png."),
+    ] = None,
+    method: Annotated[str | None, typer.Option(help="general, anchored, wmd or wrd.")] = None,
     model: Model = None,
     scorer: Scorer = None,
     heads: Heads = None,
     revision: Revision = None,
     device: Device = "auto",
 ) -> None:
-    """Draw which words of a pair match, and where its structure differs."""
-    from lmgeom.report.alignment import check_format, draw_alignment
+    """Show the words behind a distance: which match, and what each adds."""
+    from lmgeom.report.alignment_text import alignment_text
 
-    check_format(output)
+    if output:
+        from lmgeom.report.alignment import check_format, draw_alignment
+
+        check_format(output)
     check_outputs([output], [scorer])
-    choices = _given(None, method=method, heads=heads, revision=revision)
-    chosen = _open(scorer, choices, output, model=model, device=device)
+    choices = given_choices(None, method=method, heads=heads, revision=revision)
+    chosen = open_scorer(scorer, choices, output, model=model, device=device)
     alignment = chosen.explain(sentence1, sentence2)
-    draw_alignment(alignment, output)
-    _tell(chosen.signature)
-    print(f"{alignment.distance:.6g}")
+    tell(chosen.signature)
+    if output:
+        draw_alignment(alignment, output)
+    print(f"{alignment.distance:.6g}" if output else alignment_text(alignment))
 
 
 @app.command("methods")
@@ -183,36 +207,6 @@ def list_methods() -> None:
         )
 
 
-def _given(options: list[str] | None, **flags: Any) -> dict:
-    """The flags that were given, and each --option, whose value is read as in a config."""
-    import yaml
-
-    given = {name: value for name, value in flags.items() if value is not None and value is not False}
-    for item in [*(options or ()), *([f"state={given.pop('layer')}"] if "layer" in given else ())]:
-        try:
-            name, value = item.split("=", 1)
-            given[name] = yaml.safe_load(value)
-        except (ValueError, yaml.YAMLError):
-            raise InputError(f"--option {item!r} must be a name and a value, as in weights=idf") from None
-    return given
-
-
-def _open(file: Path | None, given: dict, output: Path | None, **common: Any) -> "PairScorer":
-    """A scorer from its file, or else from the `given` choices, which the file would have fixed."""
-    from lmgeom.paraphrase.scorer import PairScorer
-
-    if file:
-        if fixed := [f"--{name}" for name in given if name != "method"]:
-            raise InputError(f"--scorer already fixes {' and '.join(fixed)}; give one or the other")
-        scorer = PairScorer.load(file, **given, **common)
-    else:
-        if "heads" in given:
-            given["heads"] = str(given["heads"]).replace(",", " ").split()
-        scorer = PairScorer(lowercase=not given.pop("cased", False), **common | given)
-    check_outputs([output], scorer.files)
-    return scorer
-
-
 def _caveats(scores: "pd.DataFrame", static: bool) -> Iterable[str]:
     from lmgeom.encode.reading import ADVICE, MOSTLY_UNREADABLE, NO_KNOWN_WORD
 
@@ -226,7 +220,3 @@ def _caveats(scores: "pd.DataFrame", static: bool) -> Iterable[str]:
         yield ADVICE
     if capped := (~scores["converged"]).sum():
         yield f"{capped:,} pairs reached the solver's step limit; see the column `converged`"
-
-
-def _tell(message: str) -> None:
-    print(message, file=sys.stderr)

@@ -18,6 +18,7 @@ from lmgeom.paraphrase.fitting.dev import Dev, fit
 from lmgeom.paraphrase.live import LiveModel
 from lmgeom.paraphrase.method import HeadMethod, Method
 from lmgeom.paraphrase.recipe import Recipe
+from lmgeom.paraphrase.references import nearest_reference
 from lmgeom.paraphrase.sentences import PairTable, Sentences
 from lmgeom.paraphrase.texts import as_pairs
 from lmgeom.paraphrase.word_source import Vectors, WordSource
@@ -131,6 +132,17 @@ class PairScorer:
     def table(self, sentences_a: Sequence[str], sentences_b: Sequence[str]) -> pd.DataFrame:
         """A row a pair: `distance`, `probability` if there is one, `reason`, `converged` and `unread`."""
         return self.score_pairs(as_pairs(sentences_a, sentences_b), "pair")
+
+    def against(self, texts: Sequence[str], references: Sequence[Sequence[str]]) -> pd.DataFrame:
+        """As `table`, for each text and the nearest of its references, whose number from 1 is `reference`.
+
+        `references` holds one or more lists, each with a reference for every text.
+        """
+        if isinstance(references, str) or not len(references):
+            raise InputError("references must hold one or more lists, each with a reference for every text")
+        sets = [as_pairs(texts, one_set) for one_set in references]
+        pairs = {name: np.concatenate([one_set[name] for one_set in sets]) for name in sets[0]}
+        return nearest_reference(self.score_pairs(pairs, "text"), len(sets))
 
     def fit(
         self, sentences_a: Sequence[str], sentences_b: Sequence[str], labels: ArrayLike, seed: int = 0

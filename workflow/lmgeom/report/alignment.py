@@ -1,7 +1,6 @@
 """Drawing one pair: its two sentences, and the links between their tokens."""
 
 from pathlib import Path
-from unicodedata import east_asian_width
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from matplotlib.lines import Line2D
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.paraphrase.alignment import Alignment
+from lmgeom.report.alignment_text import text_width
 from lmgeom.report.pdf.style import COLOURS, figure
 
 FORMATS = (".pdf", ".svg", ".png")
@@ -27,13 +27,9 @@ def check_format(target: StrPath) -> None:
 
 
 def strong_links(alignment: Alignment) -> pd.DataFrame:
-    links = alignment.links
+    links = alignment.links.query("a >= 0 and b >= 0")
     share = np.maximum(*(links["mass"] / links.groupby(side)["mass"].transform("sum") for side in "ab"))
     return links[share >= _FAINT]
-
-
-def _width(token: str) -> int:
-    return len(token) + sum(east_asian_width(char) in "WF" for char in token)
 
 
 def draw_alignment(alignment: Alignment, target: StrPath) -> None:
@@ -45,7 +41,7 @@ def draw_alignment(alignment: Alignment, target: StrPath) -> None:
         for side, tokens in (("a", alignment.tokens_a), ("b", alignment.tokens_b))
     ]
     # Each token gets room for its own text, and both sentences span the figure.
-    room = [np.array([_width(token) + 2.0 for token in tokens]) for tokens in sides]
+    room = [np.array([text_width(token) + 2.0 for token in tokens]) for tokens in sides]
     centres = [(np.cumsum(widths) - widths / 2) / widths.sum() for widths in room]
     change = (links["structure"] / links["mass"]).to_numpy()
     scale = Normalize(0, max(change.max(), 0.2))  # a harmless difference stays blue

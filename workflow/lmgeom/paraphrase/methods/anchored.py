@@ -34,14 +34,15 @@ class Anchored(HeadMethod, WordMethod):
     def links(self, batch: Batch) -> dict:
         import numpy as np
 
-        plan = batch.plans
-        matched, structure = plan.costs < self.threshold, np.zeros(len(plan.costs))
+        plan, alphas = batch.plans, np.array(batch.recipe.alphas or [0.5] * len(batch.recipe.heads))
+        matched, by_head = plan.costs < self.threshold, np.zeros((len(plan.costs), len(alphas)))
         if matched.any():
-            cells = batch.by_candidate(self._structure(batch, by_cell=True)).mean(axis=1)
-            cells = cells.reshape(matched.sum(), -1)
-            structure[matched] = (cells.sum(axis=0) + cells.sum(axis=1)) / 2
+            cells = batch.by_candidate(self._structure(batch, by_cell=True))
+            cells = cells.reshape(matched.sum(), matched.sum(), -1)
+            by_head[matched] = (cells.sum(axis=0) + cells.sum(axis=1)) / 2
+        share = (1 - alphas.mean()) * plan.mass * plan.costs + (by_head * alphas).mean(axis=1)
         links = {"a": plan.rows, "b": plan.columns, "mass": plan.mass, "cost": plan.costs}
-        return links | {"matched": matched, "structure": structure}
+        return links | {"matched": matched, "structure": by_head.mean(axis=1), "share": share}
 
     def _structure(self, batch: Batch, by_cell: bool = False) -> np.ndarray:
         from lmgeom.transport.anchored import disagreement

@@ -21,4 +21,10 @@ class WMD(WordMethod):
         if self.static:
             return super().links(batch)
         plan = batch.plans
-        return {"a": plan.rows, "b": plan.columns, "mass": plan.mass, "cost": plan.costs}
+        return {
+            "a": plan.rows,
+            "b": plan.columns,
+            "mass": plan.mass,
+            "cost": plan.costs,
+            "share": plan.mass * plan.costs,
+        }
