@@ -3,12 +3,14 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lmgeom.paraphrase.selection import folds, select
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
 from lmgeom.paraphrase.evaluation.ranking import Gold
+from lmgeom.paraphrase.fitting.dev import folds
+from lmgeom.paraphrase.fitting.selection import select
 from lmgeom.paraphrase.sentences import Sentences
+from lmgeom.readers.pair_groups import linked_groups
 
 
 def sentences(first, second):
@@ -28,7 +30,7 @@ def test_metrics_match_their_references_with_ties_and_resampling(seed, levels):
 
 def test_folds_share_no_sentence():
     dev = sentences(*np.random.default_rng(0).integers(0, 600, (2, 200)).astype(str))
-    held_out = folds(dev.groups(), seed=0)
+    held_out = folds(linked_groups(dev.table), seed=0)
     assert (np.sum(held_out, axis=0) == 1).all()
     assert len(held_out) == 5
     assert not any(set(dev.pairs[fold].ravel()) & set(dev.pairs[~fold].ravel()) for fold in held_out)

@@ -7,6 +7,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pytest
 
+from own_files import save_own_files
 from tiny import EXAMPLE, awkward_mentions, succeed
 
 # Each job leaves the processor time of its other threads, which no load on the machine can change.
@@ -23,6 +24,7 @@ def record():
 
 
 def paraphrase_study(folder):
+    save_own_files(folder)
     shutil.copy(EXAMPLE / "test.tsv", folder / "held-out.tsv")
     with open(folder / "held-out.tsv", "a") as file:
         file.write("x\t\tA blank partner.\t1\n" + (EXAMPLE / "dev.tsv").read_text().splitlines()[1] + "\n")
@@ -34,6 +36,11 @@ def paraphrase_study(folder):
     return {
         "datasets": [{"name": "my_set", "dev": {"example": "dev.tsv"}, "test": "held-out.tsv"}],
         "vectors": [{"name": "mine", "file": "v.txt"}],
+        "methods": ["fgw", "wsmd", "anchored", "fitted", "sif"],
+        "own": [
+            {"name": "my overlap++", "function": "mine.py:overlap"},
+            {"name": "Drift", "method": "drift.py:Drift", "options": {"power": 0.5}},
+        ],
         "losses": ["absolute"],
         "alphas": [0.5, 0.99],
         "resamples": 50,

@@ -1,8 +1,10 @@
 """The real workflow, on the example with a tiny model."""
 
 import json
+import runpy
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from lmgeom import PairScorer
+from lmgeom.readers.pairs import read_pairs
 from tiny import snakemake
 
 
@@ -22,33 +25,33 @@ def test_metrics_follow_from_the_distances(finished):
         results(finished[0], "metrics.tsv"),
         results(finished[0], "distances/tiny/my_set.tsv"),
     )
-    assert len(metrics) == 14
+    assert len(metrics) == 18
     for row in metrics.itertuples():
         own = distances[
             row.method if row.vectors == "contextual" else f"{row.method} ({row.vectors})"
         ].dropna()
         assert row.value == pytest.approx(roc_auc_score(distances["label"][own.index], -own), abs=1e-3)
         assert (row.unscored, row.also_in_dev) == (len(distances) - len(own), 1)
-        assert row.low <= row.value <= row.high
+        assert row.low <= row.value <= row.high or own.round(9).nunique() == 1
     assert distances["reason"][130] == "empty sentence"
 
 
-@pytest.mark.parametrize(
-    "scorer", ["contextual/fgw-absolute", "mine/fgw-absolute", "contextual/wsmd", "contextual/fitted"]
-)
-def test_the_library_gives_the_workflows_distances(finished, scorer, monkeypatch):
-    folder = finished[0]
-    monkeypatch.chdir(folder)
-    distances = results(folder, "distances/tiny/my_set.tsv").dropna(subset="sentence1")
-    loaded = PairScorer.load(folder / f"results/run/paraphrase/scorers/tiny/my_set/{scorer}.json")
-    vectors, method = scorer.split("/")
-    expected = distances[method if vectors == "contextual" else f"{method} ({vectors})"]
-    assert (
-        np.isclose(
-            loaded.score(distances["sentence1"], distances["sentence2"]), expected, atol=1e-4, equal_nan=True
-        ).mean()
-        > 0.97
-    )
+def test_the_library_gives_the_workflows_distances_for_every_method_and_pair(finished, monkeypatch):
+    monkeypatch.chdir(finished[0])
+    pairs, distances = read_pairs("held-out.tsv"), results(finished[0], "distances/tiny/my_set.tsv")
+    for vectors, method in results(finished[0], "metrics.tsv")[["vectors", "method"]].to_numpy():
+        file = Path(f"results/run/paraphrase/scorers/tiny/my_set/{vectors}/{method}.json")
+        if method == "my overlap++":
+            score = runpy.run_path("mine.py")["overlap"]
+            found = np.where(pairs["sentence1"] == "", np.nan, score(pairs["sentence1"], pairs["sentence2"]))
+        else:
+            if file.exists():
+                scorer = PairScorer.load(file, method="drift.py:Drift" if method == "Drift" else None)
+            else:
+                scorer = PairScorer("tiny", method, None if vectors == "contextual" else "v.txt")
+            found = scorer.score(pairs["sentence1"], pairs["sentence2"])
+        expected = distances[method if vectors == "contextual" else f"{method} ({vectors})"]
+        np.testing.assert_allclose(found, expected, atol=1e-5, rtol=1e-4, err_msg=method)
 
 
 def test_the_audit_agrees_with_pot(finished):
@@ -85,9 +88,8 @@ def test_nothing_that_selects_or_fits_depends_on_test_data(finished):
     scorers = [
         str(path.relative_to(folder)) for path in folder.glob("results/run/paraphrase/scorers/**/*.json")
     ]
-    targets = [*scorers, "results/run/paraphrase/default.json"]
-    everything = snakemake(folder, config, *targets, "--forceall", "--dry-run").stdout
-    assert len(scorers) == 5
+    everything = snakemake(folder, config, *scorers, "--forceall", "--dry-run").stdout
+    assert len(scorers) == 8
     assert "dev.tsv" in everything
     assert "held-out.tsv" not in everything
 

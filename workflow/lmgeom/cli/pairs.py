@@ -39,8 +39,8 @@ def score(
     files: Annotated[
         list[Path],
         typer.Argument(
-            help="A table (TSV, CSV, JSON Lines or Parquet) with sentence1 and sentence2; or a file with a text "
-            "on each line, then one or more files of references. - is standard input."
+            help="A table (TSV, CSV, JSON Lines or Parquet) with sentence1 and sentence2; or a file "
+            "with a text on each line, then one or more files of references. - is standard input."
         ),
     ],
     method: Method = None,

@@ -21,8 +21,8 @@ def read_parallel(paths: Sequence[StrPath]) -> pd.DataFrame:
     for path, lines in zip(paths[1:], references, strict=True):
         if len(lines) != len(texts):
             raise InputError(
-                f"{source_name(paths[0])} has {len(texts):,} lines, but {source_name(path)} has {len(lines):,}. "
-                "Parallel files need a line for every text, blank where there is none."
+                f"{source_name(paths[0])} has {len(texts):,} lines, but {source_name(path)} has "
+                f"{len(lines):,}. Parallel files need a line for every text, blank where there is none."
             )
     rows = range(1, len(texts) + 1)
     columns = {"row": rows, "id": list(map(str, rows)), "sentence1": texts}
