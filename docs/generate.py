@@ -8,8 +8,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from lmgeom.pipeline.config import load_schema
+from lmgeom.paraphrase.options import in_words
+from lmgeom.pipeline.config import config_schema, load_schema
 from lmgeom.pipeline.layout import SNAKEFILE
+from lmgeom.pipeline.pair_entries import sections as method_sections
 
 DOCS = Path(__file__).parent
 
@@ -30,14 +32,36 @@ def rows(schema: dict, prefix: str = "") -> Iterator[str]:
 
 
 def config_reference() -> str:
-    schema = load_schema()
+    schema = config_schema()
+    for method in method_sections():
+        del schema["properties"]["paraphrase"]["properties"][method]
     sections = {"Top level": schema, "Sources": load_schema("common.schema.yaml#/source")}
     sections |= {f"`{study}`": schema["properties"][study] for study in ("paraphrase", "entities")}
     tables = (
         "\n".join([f"## {title}\n", "| key | default | meaning |", "|---|---|---|", *rows(part)])
         for title, part in sections.items()
     )
-    return "\n\n".join(tables)
+    return "\n\n".join([*tables, method_options()])
+
+
+def method_options() -> str:
+    """Most methods share their options, so each is described once."""
+    described, defaults = {}, []
+    for method, section in method_sections().items():
+        for option, part in section["properties"].items():
+            described[option, part.get("description", ""), in_words(part)] = None
+        usual = (
+            f"`{option}: {json.dumps(part['default'])}`" for option, part in section["properties"].items()
+        )
+        defaults.append(f"| `paraphrase.{method}` | {', '.join(usual)} |")
+    meanings = (f"| `{option}` | {meaning} | {values} |" for option, meaning, values in sorted(described))
+    return "\n".join(
+        [
+            "## Method options\n\n`fitted` shares the section `anchored`.\n",
+            *("| section | options, with their defaults |", "|---|---|", *defaults),
+            *("", "| option | meaning | values |", "|---|---|---|", *meanings),
+        ]
+    )
 
 
 def rule_graph() -> str:

@@ -93,7 +93,7 @@ class BERTScore(WordMethod):
 
     @property
     def note(self) -> str:
-        return f"{self.measure.capitalize()} at layer {self.state}"
+        return f"{self.measure.capitalize()} at {'the last layer' if self.state == 'last' else f'layer {self.state}'}"
 
     def pair_terms(self, pair: Pair) -> dict:
         import numpy as np
