@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import norm, ttest_rel
+from scipy.stats import binomtest, norm, ttest_rel
 from sklearn.metrics import roc_auc_score
 
 from lmgeom.errors import InputError
@@ -67,14 +67,17 @@ def test_too_few_independent_pairs_get_no_interval_and_no_significance(change, n
     assert not compared["significant"].any()
 
 
-def test_perfect_and_constant_results_get_no_interval():
+def test_perfect_and_constant_results_get_an_exact_interval_or_none():
     pairs = labelled_pairs(100)
     perfect = 1.0 - pairs["label"].to_numpy()
     result = evaluation(pairs, {"wmd": np.ones(100), "perfect": perfect, "twin": 2 * perfect})
     table = result.metrics("")
     assert table["value"].tolist() == [0.5, 1, 1]
-    assert table["low"].isna().all()
-    assert set(table["why_no_interval"]) == {CONSTANT}
+    low = binomtest(50, 50).proportion_ci().low
+    assert table[["low", "high"]].to_numpy().ravel() == pytest.approx([low - 0.5, 1.5 - low, low, 1, low, 1])
+    precision = result.breakdown().query("metric == 'average_precision' and method != 'wmd'")
+    assert precision["low"].isna().all()
+    assert set(precision["why_no_interval"]) == {CONSTANT}
     compared = result.comparisons().query("metric == 'auc'")
     assert compared["p"].tolist() == pytest.approx([np.nan, np.nan, 1], nan_ok=True)
     assert not compared["significant"].any()

@@ -26,7 +26,7 @@ def test_evaluate_gives_the_breakdown_from_the_distances(finished):
     command = ["evaluate", str(folder / "distances/tiny/my_set.tsv"), "--resamples", "50"]
     again = pd.read_csv(io.StringIO(CliRunner().invoke(app, command).stdout), sep="\t")
     figures, ranked = ["value", "low", "high"], breakdown.query("metric in ('auc', 'average_precision')")
-    assert again[figures].to_numpy() == pytest.approx(ranked[figures].to_numpy(), abs=2e-3)
+    assert again[figures].to_numpy() == pytest.approx(ranked[figures].to_numpy(), abs=2e-3, nan_ok=True)
 
 
 def test_the_extreme_pairs_are_aligned_as_explain_aligns_them(finished):

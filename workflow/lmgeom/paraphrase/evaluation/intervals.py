@@ -12,6 +12,7 @@ TOO_FEW = f"too few independent pairs (under {FEWEST}; pairs that share a senten
 TOO_FEW_OF_A_CLASS = f"too few independent pairs of one label (under {FEWEST_OF_A_CLASS})"
 CONSTANT = "the result is perfect or constant, so resampling cannot show its error"
 _ROUND_OFF = 1e-12
+_SHARES = ("auc", "accuracy", "choice")  # each is the chance of getting something right
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Estimate:
     resampled: np.ndarray  # empty if `obstacle` is given
     independent: float  # the fewest units that it rests on
     obstacle: str
+    is_share: bool = False
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         """Both must come from the same pairs."""
@@ -34,6 +36,9 @@ class Estimate:
     def interval(self) -> dict:
         """`why_no_interval` says why `low` and `high` are missing."""
         low, high = np.percentile(self.defined, [2.5, 97.5]) if len(self.defined) else (np.nan, np.nan)
+        if self.is_share and high - low <= _ROUND_OFF:
+            unseen = 1 - 0.025 ** (1 / self.independent)  # the most exceptions that so many units could miss
+            low, high = max(self.value - unseen, 0), min(self.value + unseen, 1)
         if high - low > _ROUND_OFF:
             return {"low": low, "high": high, "why_no_interval": ""}
         return {"low": np.nan, "high": np.nan, "why_no_interval": self.obstacle or CONSTANT}
@@ -89,6 +94,6 @@ class Judge:
             for method, values in zip(methods, np.hstack(batches), strict=True):
                 if not np.isnan(values[0]):
                     estimates[method][name] = Estimate(
-                        values[0], values[1:], independent[name], obstacles[name]
+                        values[0], values[1:], independent[name], obstacles[name], name in _SHARES
                     )
         return estimates
