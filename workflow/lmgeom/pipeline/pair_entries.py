@@ -1,6 +1,7 @@
 """The rows of a paraphrase study: which methods a config asks for, with which options and vectors."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from lmgeom.errors import InputError
@@ -69,7 +70,9 @@ def entries(study: dict) -> list[Entry]:
         for variant in kind.variants(study):
             for vectors, method in _with_each_vector_set(kind, section | variant, study):
                 title = ", ".join(filter(None, [method.title, method.variant]))
-                found.append(Entry(method.label, title, vectors, method, bool(kind.baseline)))
+                # Options such as whitening make a baseline learn from dev, in jobs of its own.
+                is_baseline = bool(kind.baseline) and not (kind.section and method.observes)
+                found.append(Entry(method.label, title, vectors, method, is_baseline))
     taken = {BASELINES, *(entry.name for entry in found)}
     for own in study["own"]:
         if (key := path_name(own["name"]).casefold()) in taken:
@@ -91,4 +94,5 @@ def _with_each_vector_set(kind: type[Method], options: dict, study: dict) -> Ite
     }
     yield CONTEXTUAL, kind.define(**shared | options)
     for vectors in study["vectors"] if kind.takes_static else ():
-        yield vectors["name"], kind.define(static=True, **shared | options)
+        with suppress(InputError):  # some options, such as IDF weights, are for a model's vectors alone
+            yield vectors["name"], kind.define(static=True, **shared | options)

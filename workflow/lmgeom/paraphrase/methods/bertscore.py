@@ -93,7 +93,8 @@ class BERTScore(WordMethod):
 
     @property
     def note(self) -> str:
-        return f"{self.measure.capitalize()} at {'the last layer' if self.state == 'last' else f'layer {self.state}'}"
+        layer = "the last layer" if self.state == "last" else f"layer {self.state}"
+        return f"{self.measure.capitalize()} at {layer}"
 
     def pair_terms(self, pair: Pair) -> dict:
         import numpy as np
