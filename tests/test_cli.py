@@ -138,3 +138,19 @@ def test_no_input_of_a_scorer_is_overwritten(tiny_model, tmp_path, command):
         with pytest.raises(InputError, match="would overwrite"):
             lmgeom(command, pairs, *options)
     assert vectors.read_text() == "the 1 0\na 0 1\n"
+
+
+def test_nearest(tmp_path):
+    (tmp_path / "texts").write_text("a b c d\n\nx y\na b c e\n")
+    (tmp_path / "queries").write_text("x z\n")
+    result = lmgeom("nearest", tmp_path / "texts", "--method", "edit")
+    assert table(result)[["query", "neighbour", "distance"]].to_numpy().tolist() == [
+        [1, 4, 0.25],
+        [3, 1, 1],
+        [4, 1, 0.25],
+    ]
+    assert "1 of 4 lines have no neighbour" in result.stderr
+    result = lmgeom(
+        "nearest", tmp_path / "texts", "--queries", tmp_path / "queries", "-k", 2, "--method=edit"
+    )
+    assert table(result)["sentence2"].tolist() == ["x y", "a b c d"]

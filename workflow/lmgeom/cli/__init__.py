@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from lmgeom.cli import entities, evaluate, pairs, workflow
+from lmgeom.cli import entities, evaluate, nearest, pairs, workflow
 from lmgeom.errors import InputError
 from lmgeom.process import collect_garbage_rarely
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (pairs, evaluate, entities, workflow):
+for commands in (pairs, nearest, evaluate, entities, workflow):
     app.add_typer(commands.app)
 
 

@@ -30,6 +30,7 @@ class Batch:
         if isinstance(recipe.method, WordMethod):
             self.words = Words(recipe.method, recipe.statistics, sentences, self.numbers)
         self._plans: Plans | None = None
+        self._summaries: list = []
 
     def __iter__(self) -> Iterator["Pair"]:
         return (Pair(self, place) for place in range(len(self.pairs)))
@@ -64,6 +65,13 @@ class Batch:
         heads = self.sentences.encodings[int(self.numbers[text])].attention[self._heads[0]]
         return heads if anywhere or isinstance(heads, np.ndarray) else heads.cpu().numpy()
 
+    def summaries(self) -> list:
+        """What the method keeps of each text: made once, or taken from a search that holds them all."""
+        if held := self.sentences.summaries:
+            return [held[number] for number in self.numbers.tolist()]
+        self._summaries = self._summaries or self.recipe.method.summarise(self)
+        return self._summaries
+
     def by_candidate(self, values: np.ndarray) -> np.ndarray:
         """(pairs, heads, ...) as (pairs, the recipe's heads and layers, ...)."""
         groups = self._heads[1]
@@ -78,9 +86,9 @@ class Batch:
 
     def cosine_distances(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """For a vector of each side of each pair. It is at least the share of edits that the model misses."""
-        lengths = np.linalg.norm([first, second], axis=2, keepdims=True)
-        a, b = np.array([first, second]) / np.where(lengths > 0, lengths, 1)
-        return np.maximum(np.sum((a - b) ** 2, axis=1) / 2, self.hidden_share())
+        return np.maximum(
+            np.sum((unit_rows(first) - unit_rows(second)) ** 2, axis=1) / 2, self.hidden_share()
+        )
 
     def hidden_share(self) -> np.ndarray:
         """For each pair, the token edits between its texts that the model cannot see, over the length."""
@@ -147,6 +155,11 @@ class Pair:
     def state(self, state: int | str) -> list[np.ndarray]:
         """(n, width) and (m, width), for one of the method's `states`."""
         return [self.batch.state(side, state) for side in self.sides]
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
 
 
 _poolings: dict[tuple[Model, str], Pooling] = {}

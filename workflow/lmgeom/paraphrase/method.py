@@ -159,6 +159,27 @@ class Method(_Declared):
         """The columns of `Alignment.links`, for a batch of one pair."""
         raise InputError(f"{self.name} has no plan between the model's tokens to draw; try anchored or wmd")
 
+    # How a search can skip most pairs
+
+    @property
+    def has_bound(self) -> bool:
+        """Whether it has `points`. A subclass with other terms or distances does not inherit them."""
+        owner = next(kind for kind in type(self).__mro__ if "points" in vars(kind))
+        same = (getattr(type(self), x) is getattr(owner, x) for x in ("terms", "pair_terms", "distance"))
+        return owner is not Method and all(same)
+
+    def points(self, batch: Batch) -> np.ndarray:
+        """A vector for each text, for `lower_bound`."""
+        raise NotImplementedError
+
+    def lower_bound(self, gaps: np.ndarray, recipe: Recipe) -> np.ndarray:
+        """The least distance of texts whose points are this far apart. It must not fall as gaps grow."""
+        return 0 * gaps
+
+    def summarise(self, batch: Batch) -> list:
+        """For each text, a named tuple of arrays. Its terms must then read `batch.summaries()` alone."""
+        raise NotImplementedError
+
     # Where its choices come from
 
     def preset(self, draft: Recipe, model: Model | None) -> Recipe:
@@ -289,3 +310,11 @@ class HeadMethod(Method):
     def with_choices(self, draft: Recipe, chosen: Sequence[tuple[int, int]]) -> Recipe:
         heads, alphas = zip(*((draft.heads[h], self.alphas[a]) for h, a in chosen), strict=True)
         return replace(draft, heads=heads, alphas=alphas)
+
+
+def verdict(probability: np.ndarray) -> dict[str, np.ndarray]:
+    """The columns of a method that gives the probability of a paraphrase."""
+    import numpy as np
+
+    answers = np.where(np.isnan(probability), "", np.where(probability >= 0.5, "yes", "no"))
+    return {"probability": probability, "paraphrase": answers}

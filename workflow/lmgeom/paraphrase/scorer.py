@@ -17,10 +17,11 @@ from lmgeom.paraphrase.alignment import Alignment, align
 from lmgeom.paraphrase.fitting.dev import Dev, fit
 from lmgeom.paraphrase.live import LiveModel
 from lmgeom.paraphrase.method import HeadMethod, Method
+from lmgeom.paraphrase.nearest import nearest
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.references import nearest_reference
 from lmgeom.paraphrase.sentences import PairTable, Sentences
-from lmgeom.paraphrase.texts import as_pairs
+from lmgeom.paraphrase.texts import as_pairs, checked_texts
 from lmgeom.paraphrase.word_source import Vectors, WordSource
 
 
@@ -143,6 +144,28 @@ class PairScorer:
         sets = [as_pairs(texts, one_set) for one_set in references]
         pairs = {name: np.concatenate([one_set[name] for one_set in sets]) for name in sets[0]}
         return nearest_reference(self.score_pairs(pairs, "text"), len(sets))
+
+    def nearest(
+        self, queries: Sequence[str], texts: Sequence[str] | None = None, k: int = 10
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The indices in `texts` and the distances of each query's `k` nearest, as scoring every pair gives.
+
+        Each is (queries, k), nearest first, or narrower if there are fewer texts. Without `texts`, a query's
+        neighbours are the other queries. Where too few pairs have a distance, -1 and NaN fill the row.
+        """
+        if not isinstance(k, int | np.integer) or k < 1:
+            raise InputError(f"k must be a whole number of at least 1, not {k!r}")
+        lists = {"queries": checked_texts(queries, "queries")}
+        if texts is not None:
+            lists["texts"] = checked_texts(texts, "texts")
+        pairs = as_pairs(*[[text for given in lists.values() for text in given]] * 2)
+        pairs["row"] = np.array(
+            [f"{n + 1} of {name}" for name, given in lists.items() for n in range(len(given))]
+        )
+        sentences = self._prepare(self.recipe.method, pairs, "text")
+        first, rest = np.split(sentences.pairs[:, 0], [len(lists["queries"])])
+        k = max(0, min(k, len(first) - 1 if texts is None else len(rest)))
+        return nearest(self.recipe, sentences, first, first if texts is None else rest, k, texts is None)
 
     def fit(
         self, sentences_a: Sequence[str], sentences_b: Sequence[str], labels: ArrayLike, seed: int = 0

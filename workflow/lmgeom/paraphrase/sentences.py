@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -41,7 +41,8 @@ class Sentences:
     unread: Unread = field(default_factory=Unread)
     static: "StaticVectors | None" = None
     encodings: Mapping[int, Encoding] = field(default_factory=dict)
-    live: "LiveModel | None" = None  # encodes them when they are wanted, if `encodings` is empty
+    summaries: Mapping[int, Any] = field(default_factory=dict)  # a method's own, in place of `encodings`
+    live: "LiveModel | None" = None  # encodes them when they are wanted, unless one of those two is filled
 
     @classmethod
     def of(

@@ -42,7 +42,7 @@ def compute(
         )
 
     live = sentences.live
-    if live and recipe.method.uses_model and len(pairs):
+    if live and recipe.method.uses_model and len(pairs) and not (sentences.encodings or sentences.summaries):
         return _assemble(len(pairs), live.in_chunks(work, sentences, pairs, *needs(recipe, sentences)))
     return work(sentences, pairs, live.threads if live else None)
 

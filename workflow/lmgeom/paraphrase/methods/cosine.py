@@ -6,8 +6,11 @@ from lmgeom.paraphrase.method import WordMethod
 from lmgeom.paraphrase.options import State, Unit
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from lmgeom.encode.model import Model
     from lmgeom.paraphrase.batch import Batch
+    from lmgeom.paraphrase.recipe import Recipe
 
 Pooling = Annotated[
     Literal["declared", "mean"], "Whether to follow the pooling that a sentence-transformers model declares."
@@ -36,5 +39,12 @@ class Cosine(WordMethod):
         return super().describe(model) + pooled
 
     def terms(self, batch: Batch) -> dict:
-        vectors = batch.sentence_vectors() if self._as_declared else batch.words.bags.means()
-        return {"word": batch.cosine_distances(*vectors[batch.pairs.T])}
+        return {"word": batch.cosine_distances(*self.points(batch)[batch.pairs.T])}
+
+    def points(self, batch: Batch) -> np.ndarray:
+        from lmgeom.paraphrase.batch import unit_rows
+
+        return unit_rows(batch.sentence_vectors() if self._as_declared else batch.words.bags.means())
+
+    def lower_bound(self, gaps: np.ndarray, recipe: Recipe) -> np.ndarray:
+        return gaps**2 / 2

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from lmgeom.errors import InputError
-from lmgeom.paraphrase.method import Method
+from lmgeom.paraphrase.method import Method, verdict
 from lmgeom.paraphrase.methods.anchored import Anchored
 from lmgeom.paraphrase.names import Block
 
@@ -57,7 +57,7 @@ class Fitted(Anchored):
     def columns(self, terms: Terms, distance: np.ndarray, recipe: Recipe) -> dict[str, np.ndarray]:
         import numpy as np
 
-        return {"probability": np.exp(-distance)} if recipe.learnt["binary"] else {}
+        return verdict(np.exp(-distance)) if recipe.learnt["binary"] else {}
 
 
 def _features(terms: Terms) -> np.ndarray:

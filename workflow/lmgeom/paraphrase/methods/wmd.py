@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING
 from lmgeom.paraphrase.method import WordMethod
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from lmgeom.paraphrase.batch import Batch
+    from lmgeom.paraphrase.recipe import Recipe
 
 
 class WMD(WordMethod):
@@ -16,6 +19,13 @@ class WMD(WordMethod):
 
     def terms(self, batch: Batch) -> dict:
         return {"word": batch.words.transport(batch.pairs)}
+
+    def points(self, batch: Batch) -> np.ndarray:
+        return batch.words.bags.means()
+
+    def lower_bound(self, gaps: np.ndarray, recipe: Recipe) -> np.ndarray:
+        """Either cost is convex, so moving the mean is never dearer than moving the words."""
+        return gaps**2 / 2 if self.cost == "cosine" else gaps
 
     def links(self, batch: Batch) -> dict:
         if self.static:
