@@ -37,7 +37,7 @@ def scorer(request, uncased, dev):
         ("かぎをください。", "かきをください。"),
         ("new york мой city", "new york мои city"),
         ("new york कुम city", "new york कम city"),
-        ("new york mạ city", "new york mả city"),
+        ("new york má city", "new york mà city"),
         ("new york ≠ city", "new york = city"),
         ("new york\ue000 city", "new york\ue001 city"),
     ],
@@ -73,7 +73,7 @@ def test_the_models_own_table_tells_unknown_tokens_apart(uncased):
 
 
 def test_accents_and_invisible_characters_are_no_loss(uncased):
-    table = PairScorer(uncased, "wmd").table(["çá city", "new\u00ad york"], ["ca city", "new york"])
+    table = PairScorer(uncased, "wmd").table(["cítÿ nëw", "new\u00ad york"], ["city new", "new york"])
     assert table["distance"].tolist() == table["unread"].tolist() == [0, 0]
 
 

@@ -24,7 +24,8 @@ _INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
 _NOT_CONTENT = regex.compile(r"[\s\p{P}\p{Cc}\p{Default_Ignorable_Code_Point}]")
 # After NFC, a combining mark of this block that stands alone shows stress.
 _ACCENTED = regex.compile(r"[\p{Latin}\p{Greek}][\u0300-\u036f]+|[\u0300-\u036f]")
-_VIETNAMESE = regex.compile("[ơưƠƯ\u1ea0-\u1ef9]")  # where accents are tones, and make other words
+# A word of one short syllable is another with each accent: Vietnamese ma, má and mà, or French ou and où.
+_SYLLABLE = regex.compile(r"(?i)[b-df-hj-np-tv-xđ]{0,3}(?:[aeiouy][^\P{M}\u0308]*){1,3}(?:[cmnpt]|ch|n[gh])?")
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,16 @@ class Unread:
         unread = cls(reasons=dict.fromkeys(np.flatnonzero(known == 0).tolist(), NO_KNOWN_WORD))
         for text in sorted({*unusual, *np.flatnonzero(unknown).tolist()}):
             whole, part = texts[text], tokens.of(text)
-            mattering = lost if _VIETNAMESE.search(whole) else letters
-            if not unknown[text] and mattering.isdisjoint(whole):
+            if not unknown[text] and lost.isdisjoint(whole):
                 continue
+            mattering = _without_mere_accents(whole, accents)
             places, missed = np.flatnonzero(is_word[part]), 0
             # A token answers for everything up to the next, and so for dropped characters too.
             starts, ends = tokens.spans[part][places].T.tolist()
             ends = map(max, ends, [*starts[1:], len(whole)])
             for place, start, end in zip(places.tolist(), [0, *starts[1:]], ends, strict=False):
                 piece = whole[start:end]
-                if is_unknown[part][place] or not mattering.isdisjoint(piece):
+                if is_unknown[part][place] or not lost.isdisjoint(mattering[start:end]):
                     unread.tokens.setdefault(text, {})[place] = _INVISIBLE.sub("", piece).lower()
                     gone = piece if is_unknown[part][place] else "".join(c for c in piece if c in letters)
                     missed += len(_NOT_CONTENT.sub("", gone))
@@ -96,6 +97,16 @@ class Unread:
                 )
                 shares[place] = max(0, normalized_distance(*true) - normalized_distance(*ids.values()))
         return shares
+
+
+def _without_mere_accents(text: str, accents: set[str]) -> str:
+    """Each is replaced by one character, so that positions hold."""
+
+    def blanked(found: regex.Match) -> str:
+        matters = _SYLLABLE.fullmatch(unicodedata.normalize("NFD", found[0]))
+        return found[0] if matters else "".join("_" if c in accents else c for c in found[0])
+
+    return regex.sub(r"\w+", blanked, text)
 
 
 def _lost_characters(tokenizer: Tokenizer, characters: set[str]) -> set[str]:
