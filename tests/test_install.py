@@ -58,4 +58,5 @@ def test_as_the_module_that_the_manual_shows(installed, tiny_model, tmp_path):
     (tmp_path / "outer.yaml").write_text(yaml.safe_dump({"geometry": settings}))
     installed(tmp_path, "-m", "snakemake", "geometry_all", "--cores", "2", "--configfile", "outer.yaml")
     assert len(pd.read_csv(tmp_path / "results/inner/paraphrase/metrics.tsv", sep="\t")) == 6
-    assert (tmp_path / "results/inner/report.html").exists()
+    assert "bundled example" in (tmp_path / "results/inner/report.html").read_text(encoding="utf-8")
+    assert "model-written example" in (tmp_path / "results/inner/tables/paraphrase_benchmark.tex").read_text()

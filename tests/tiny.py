@@ -1,4 +1,4 @@
-"""Small, randomly initialised models with the example's vocabulary, and a way to run the workflow."""
+"""Small, randomly initialised models with the vocabulary of tests/data, and a way to run the workflow."""
 
 import os
 import signal
@@ -10,7 +10,7 @@ import pandas as pd
 import yaml
 
 ROOT = Path(__file__).parents[1]
-EXAMPLE = ROOT / "workflow" / "example"
+EXAMPLE = ROOT / "tests" / "data"  # not the bundled example, which may change
 
 
 def save_model(folder, kind="bert", layers=2, heads=2, width=16, positions=64, seed=0, extra_words=()):
@@ -62,13 +62,13 @@ def awkward_mentions():
 
 def small_config(model):
     """Every stage of both studies on the example, with one tuned method."""
-    splits = {"name": "example", "dev": {"example": "dev.tsv"}, "test": {"example": "test.tsv"}}
+    splits = {"name": "example", "dev": str(EXAMPLE / "dev.tsv"), "test": str(EXAMPLE / "test.tsv")}
     paraphrase = {"datasets": [splits], "methods": ["fgw"], "losses": ["absolute"], "alphas": [0.5, 0.99]}
     return {
         "name": "run",
         "models": [model],
         "paraphrase": paraphrase | {"resamples": 50, "audit": 10},
-        "entities": {"mentions": {"example": "mentions.tsv"}, "draws": 2},
+        "entities": {"mentions": str(EXAMPLE / "mentions.tsv"), "draws": 2},
     }
 
 

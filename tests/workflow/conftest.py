@@ -34,7 +34,7 @@ def paraphrase_study(folder):
         "".join(f"{w} {' '.join(map(str, v))}\n" for w, v in zip(words, vectors, strict=True))
     )
     return {
-        "datasets": [{"name": "my_set", "dev": {"example": "dev.tsv"}, "test": "held-out.tsv"}],
+        "datasets": [{"name": "my_set", "dev": str(EXAMPLE / "dev.tsv"), "test": "held-out.tsv"}],
         "vectors": [{"name": "mine", "file": "v.txt"}],
         "methods": ["fgw", "wsmd", "anchored", "fitted", "sif"],
         "own": [

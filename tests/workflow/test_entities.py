@@ -17,7 +17,7 @@ from lmgeom.errors import InputError
 from lmgeom.pipeline.config import complete
 from lmgeom.pipeline.entities import FIGURE_NAMES, TABLE_NAMES, EntityPlan
 from lmgeom.pipeline.run import Run
-from tiny import ROOT, awkward_mentions, snakemake, succeed
+from tiny import EXAMPLE, ROOT, awkward_mentions, snakemake, succeed
 from wikilinks_writer import write_shard
 
 MENTIONS = awkward_mentions()
@@ -51,7 +51,7 @@ def test_tables_and_figures_compile(finished, tmp_path):
 
 
 def test_a_missing_layer_is_refused_before_any_heavy_job(tiny_model, tmp_path):
-    entities = {"mentions": {"example": "mentions.tsv"}, "layer": 3}
+    entities = {"mentions": str(EXAMPLE / "mentions.tsv"), "layer": 3}
     result = snakemake(tmp_path, {"name": "run", "models": [tiny_model], "entities": entities}, cores=1)
     assert result.returncode
     assert "entities.layer: " in result.stdout
@@ -110,11 +110,11 @@ def plan(**entities):
 )
 def test_a_bad_config_is_refused_by_key(entities, message):
     with pytest.raises(InputError, match=message):
-        plan(mentions={"example": "mentions.tsv"}, **entities)
+        plan(mentions=str(EXAMPLE / "mentions.tsv"), **entities)
 
 
 def test_reading_twice_is_a_model_of_its_own():
-    planned = plan(mentions={"example": "mentions.tsv"}, twice=["bert-base-uncased"])
+    planned = plan(mentions=str(EXAMPLE / "mentions.tsv"), twice=["bert-base-uncased"])
     once, twice = (planned.encoded(SimpleNamespace(model=label)) for label in planned.models)
     assert list(planned.models) == ["bert-base-uncased", "bert-base-uncased+twice"]
     assert once["vectors"] != twice["vectors"]

@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 
 from lmgeom import PairScorer
 from lmgeom.readers.pairs import read_pairs
-from tiny import snakemake
+from tiny import EXAMPLE, snakemake
 
 
 def results(folder, name):
@@ -72,7 +72,8 @@ def test_the_provenance(finished):
 def test_tables_compile_and_carry_their_caveats(finished, tmp_path):
     tables = sorted((finished[0] / "results/run/tables").glob("paraphrase_*.tex"))
     body = "".join(table.read_text() for table in tables)
-    assert body.count("model-written example") == len(tables) == 4
+    assert len(tables) == 4
+    assert "model-written example" not in body
     assert "also in dev" in body
     (tmp_path / "all.tex").write_text(
         rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
@@ -103,7 +104,7 @@ def test_nothing_that_selects_or_fits_depends_on_test_data(finished):
     ],
 )
 def test_a_bad_config_is_refused_before_any_heavy_job(tiny_model, tmp_path, settings, message):
-    study = {"datasets": [{"name": "a", "dev": {"example": "dev.tsv"}, "test": {"example": "test.tsv"}}]}
+    study = {"datasets": [{"name": "a", "dev": str(EXAMPLE / "dev.tsv"), "test": str(EXAMPLE / "test.tsv")}]}
     result = snakemake(tmp_path, {"name": "bad", "models": [tiny_model], "paraphrase": study | settings})
     assert result.returncode != 0
     assert message in result.stdout

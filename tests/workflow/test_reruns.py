@@ -56,7 +56,6 @@ def checkout(tmp_path_factory):
     for name in ("envs", "rules", "workflow"):
         shutil.copytree(ROOT / name, copy / name, ignore=skip, copy_function=shutil.copy)
     shutil.copy(ROOT / "Snakefile", copy)
-    (copy / "workflow" / "example").symlink_to(ROOT / "workflow" / "example")
     return copy
 
 
