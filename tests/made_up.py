@@ -19,7 +19,8 @@ def labelled_pairs(size):
 def described(method):
     selected = method.startswith(("fgw", "wsmd", "default", "anchored"))
     block = "fitted" if method in ("fitted", "general") else "selected" if selected else "no labels"
-    return {"method": method, "title": _TITLES.get(method, method), "block": block}
+    title = _TITLES.get(method, method)
+    return {"method": method, "title": title, "about": f"What {title} does.", "block": block}
 
 
 def scores(distances, model="m", dataset="d"):

@@ -65,7 +65,7 @@ class ParaphrasePlan:
     def _names(self, model: str, dataset: str, entry: Entry) -> dict:
         """The columns that say whose a result is."""
         keys = {"model": model, "dataset": dataset, "vectors": entry.vectors, "method": entry.name}
-        return keys | {"title": entry.title, "block": str(entry.method.block)}
+        return keys | {"title": entry.title, "about": _about(entry.method), "block": str(entry.method.block)}
 
     def checks(self) -> dict:
         states = {model: self.splits.states(model) for model in self._run.models}
@@ -220,6 +220,8 @@ class ParaphrasePlan:
             "method": own["name"],
         }
         names |= {"title": own["name"], "block": own["block"], "uses_model": False, "note": ""}
+        kind = "function" if "function" in own else "column"
+        names["about"] = f"Given by the {kind} {own[kind]}."
         entry = {key: value for key, value in own.items() if key != "datasets"}
         source = self.splits.sources[wildcards.dataset, wildcards.split]
         return {"entry": entry, "names": names, "source": source, "code": self._own_code(own)}
@@ -266,6 +268,13 @@ class ParaphrasePlan:
 
     def each_test(self, name: str) -> list[str]:
         return [self._path(model, dataset, name) for model in self._run.models for dataset in self.with_test]
+
+
+def _about(method: Method) -> str:
+    """The first line of its docstring. A dataclass that has none is given its signature."""
+    kind = type(method)
+    line = (kind.__doc__ or "").strip().partition("\n")[0]
+    return f"Given by the class {kind.__name__}." if line.startswith(f"{kind.__name__}(") else line
 
 
 def _prefixed(prefix: str, files: dict) -> dict:

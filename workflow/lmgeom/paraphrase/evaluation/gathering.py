@@ -8,7 +8,9 @@ import pandas as pd
 from lmgeom.frames import write_parquet, write_tsv
 
 _FOR_THE_REPORT = {
-    "metrics": ["unreadable", "uses_model", "resampled", "dataset_path"],
+    "metrics": ["about", "unreadable", "uses_model", "resampled", "dataset_path"],
+    "selection": ["about"],
+    "heads": ["about"],
     "breakdown": ["pairs", "why_no_interval"],
 }
 

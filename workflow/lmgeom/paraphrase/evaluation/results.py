@@ -78,7 +78,7 @@ class Evaluation:
                 }
                 | {"threshold": self._benchmark.thresholds[place], "why_no_interval": why}
                 | {"unread": (own["unread"] > 0).sum(), "unreadable": own["reason"].isin(_UNREADABLE).sum()}
-                | first[["title", "block", "note", "uses_model"]].to_dict()
+                | first[["title", "about", "block", "note", "uses_model"]].to_dict()
                 | {"resampled": "sentences" if self._benchmark.judge.by_sentence else "groups"}
             )
         return pd.DataFrame(rows)

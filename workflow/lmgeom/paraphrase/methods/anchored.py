@@ -14,7 +14,10 @@ Threshold = Annotated[float, Within(0), "Tokens count as well matched below this
 
 
 class Anchored(HeadMethod, WordMethod):
-    """The plan is solved for the words alone, and the difference in attention is read off at it."""
+    """Matches the words of two sentences, then adds how much the matched words differ in attention.
+
+    The plan is solved for the words alone, and the difference in attention is read off at it.
+    """
 
     context: Context = "late"
     weights: Weights = "idf"

@@ -79,7 +79,7 @@ Measure = Annotated[
 
 
 class BERTScore(WordMethod):
-    """One minus the F1 of greedy token matching (Zhang et al. 2020), without rescaling."""
+    """Matches each token to its most similar one; one minus the F1 of that, unscaled (Zhang et al. 2020)."""
 
     baseline = 3
 

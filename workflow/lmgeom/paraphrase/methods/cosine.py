@@ -18,7 +18,7 @@ Pooling = Annotated[
 
 
 class Cosine(WordMethod):
-    """One minus the cosine of the sentence vectors: the mean, or as sentence-transformers pools them."""
+    """One minus the cosine of the two sentences' vectors, each pooled from its tokens."""
 
     title = "Sentence cosine"
     baseline = 2

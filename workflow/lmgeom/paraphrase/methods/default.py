@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Default(Anchored):
-    """The anchored distance cut down to need no fit: layer 1 only, and punctuation counts."""
+    """The anchored distance with shipped settings, so that it needs no fit: layer 1 only."""
 
     title = "Anchored, default"
     baseline = 6

@@ -13,7 +13,7 @@ _WORD = rf"[{_UNSPACED}]\p{{M}}*|[^\s{_UNSPACED}]+"
 
 
 class Edit(Method):
-    """Word insertions, deletions and substitutions, over the longer length.
+    """The words to insert, delete or replace to turn one sentence into the other, over the longer length.
 
     In scripts that are written without spaces, each character counts as a word.
     """

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class FGW(GW, WordMethod):
-    """Fused Gromov-Wasserstein between words and attention (Yamagiwa, Yokoi and Shimodaira 2021).
+    """Fused Gromov-Wasserstein (Yamagiwa et al. 2021): matches words by their vectors and attention at once.
 
     Equation 5 has one plan for both terms. Static vectors have tokens of their own, so equation 6 adds
     WMD to Gromov-Wasserstein, each with its plan.

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 
 class Fitted(Anchored):
-    """A regularised linear model over the anchored terms of every head. The distance is -log(probability)."""
+    """A linear model, trained on labels, over the anchored distance's word term and every head's term.
+
+    It is regularised, and its distance is -log(probability).
+    """
 
     title = "Fitted (supervised)"
     block = Block.FITTED

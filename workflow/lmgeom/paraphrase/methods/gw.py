@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 class GW(HeadMethod):
-    """Gromov-Wasserstein between the attention matrices alone: the second term of equation 6."""
+    """Gromov-Wasserstein: matches words so that their attention agrees, whatever the words are.
+
+    It is the second term of equation 6.
+    """
 
     alphas: Alphas = (1.0,)
     loss: Loss = "absolute"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class WMD(WordMethod):
-    """Word Mover's Distance (Kusner et al. 2015): the least cost of moving words onto words."""
+    """Word Mover's Distance (Kusner et al. 2015): the least cost of moving words onto words, in any order."""
 
     baseline = 4
     takes_static = True

@@ -3,7 +3,7 @@ from lmgeom.paraphrase.options import Cost, Weights
 
 
 class WRD(WMD):
-    """Word Rotator's Distance (Yokoi et al. 2020): WMD with the cosine cost, and weights by vector length."""
+    """Word Rotator's Distance (Yokoi et al. 2020): WMD by angles, where longer word vectors weigh more."""
 
     baseline = 5
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class WSMD(FGW):
-    """The authors' 2023 form of FGW, whose structure term is scaled to the size of its word term."""
+    """Word and sentence structure mover's distance: FGW with its two terms scaled alike (its 2023 form)."""
 
     takes_static = False
 
