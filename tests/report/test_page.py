@@ -12,6 +12,7 @@ from sklearn.metrics import roc_auc_score
 from lmgeom.readers.pairs import read_pairs
 from lmgeom.report.views import published
 from lmgeom.report.views.entities import search
+from lmgeom.report.views.findings import run_findings
 from lmgeom.report.views.paraphrase.plots import roc_points
 
 
@@ -45,6 +46,9 @@ def test_findings_and_checks_follow_the_tables(make_report):
         "mention: duplicate 1,234",
     ):
         assert expected in text
+    for sentences in run_findings(report.parent, ["paraphrase", "entities"]).values():
+        assert len(sentences) > 2
+        assert all(sentence in text for sentence in sentences)
     assert not re.search(r"bundled example|0\.6546|69\.48|\bnan\b", text)
 
 

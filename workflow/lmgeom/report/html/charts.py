@@ -7,7 +7,7 @@ import pandas as pd
 
 from lmgeom.report.pdf.style import COLOURS
 
-GREY = "#7a828a"
+GREY, _SOFT = "#7a828a", "#5b656e"
 DASHES = ("solid", "dash", "dot", "dashdot")
 
 
@@ -54,6 +54,18 @@ def dots(name: str, rows: Any, estimates: pd.DataFrame, colour: str, digits: int
         "customdata": estimates.to_numpy(float),
         "hovertemplate": "{} [{}, {}]<extra></extra>".format(*shown),
     }
+
+
+def chance_line(axis: str, value: float, text: str = "chance") -> dict:
+    """A shape for a chart's `shapes`: a labelled line across it, where the axis "x" or "y" has `value`."""
+    across = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": value, f"{axis}1": value, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
+    return dotted(ends, text)
+
+
+def dotted(ends: dict, text: str) -> dict:
+    words = {"text": text, "font": {"color": _SOFT, "size": 11}, "textposition": "end", "yanchor": "bottom"}
+    return {"type": "line", "line": {"color": GREY, "width": 1, "dash": "dot"}, "label": words} | ends
 
 
 def published_marks(rows: Any, values: Any) -> dict:

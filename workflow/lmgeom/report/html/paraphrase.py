@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from lmgeom.report.html.paraphrase_charts import head_charts, ranking, separation
@@ -11,7 +10,7 @@ from lmgeom.report.views.paraphrase.extremes import cases
 from lmgeom.report.views.paraphrase.findings import findings
 from lmgeom.report.views.paraphrase.notes import caveats
 from lmgeom.report.views.paraphrase.results import ParaphraseResults
-from lmgeom.report.views.published import paraphrase_figures
+from lmgeom.report.views.published import with_published
 
 _KEY = ["model", "dataset"]
 
@@ -20,22 +19,16 @@ def section(folder: Path, provenance: dict) -> dict:
     """What `paraphrase.html` shows. `tests` and `devs` have an entry for each model and data set."""
     results = ParaphraseResults(folder / "parquet")
     selection, heads, breakdown, audit = map(results.read, ("selection", "heads", "breakdown", "audit"))
-    metrics, tests, devs = results.metrics.assign(published=np.nan), {}, {}
+    metrics, tests, devs = with_published(results, provenance), {}, {}
     for (model, dataset), rows in metrics.groupby(_KEY, sort=False):
         path = rows["dataset_path"].iloc[0]
-        distances = pd.read_parquet(folder / "work" / model / path / "distances.parquet")
-        known = paraphrase_figures(provenance, model, distances)
-        rows = rows.assign(
-            published=[known.get((row.vectors, row.method), np.nan) for row in rows.itertuples()]
-        )
-        metrics.loc[rows.index, "published"] = rows["published"]
         tests[f"{model} on {dataset}"] = {
             "ranking": ranking(rows),
             "table": details.main_metric(results, rows),
             "categories": details.by_category(breakdown, rows),
             "differences": details.differences(results, rows),
             "graded": rows["metric"].iloc[0] == "spearman",
-            "separation": separation(rows, distances),
+            "separation": separation(rows, results.distances(rows)),
             "pairs": cases(pd.read_parquet(folder / "extremes" / model / f"{path}.parquet")),
         }
     for (model, dataset), rows in selection.groupby(_KEY, sort=False):

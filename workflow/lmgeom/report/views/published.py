@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from lmgeom.paraphrase.names import CONTEXTUAL, is_published_model
+from lmgeom.report.views.paraphrase.results import ParaphraseResults
 
 # `content_digest` of the test split of PAWS-Wiki Labeled (Final)
 _PAWS_TEST = "43676b6873198416"
@@ -43,6 +44,16 @@ def paraphrase_figures(provenance: dict, model: str, pairs: pd.DataFrame) -> dic
         name = _file_name(vectors.get("file", ""))
         found[vectors["name"]] = next((aucs for known, aucs in _STATIC.items() if re.search(known, name)), {})
     return {(vectors, method): auc for vectors, aucs in found.items() for method, auc in aucs.items()}
+
+
+def with_published(results: ParaphraseResults, provenance: dict) -> pd.DataFrame:
+    """The metrics, with the column `published`."""
+    metrics = results.metrics.assign(published=float("nan"))
+    for (model, _), rows in metrics.groupby(["model", "dataset"], sort=False):
+        if known := paraphrase_figures(provenance, model, results.distances(rows)):
+            figures = [known.get((row.vectors, row.method)) for row in rows.itertuples()]
+            metrics.loc[rows.index, "published"] = pd.Series(figures, rows.index, float)
+    return metrics
 
 
 def entity_figures(provenance: dict, model: str, layer: int, metric: str) -> dict[tuple[str, str], float]:

@@ -34,6 +34,11 @@ class ParaphraseResults:
     def read(self, name: str) -> pd.DataFrame:
         return pd.read_parquet(self._folder / f"{name}.parquet")
 
+    def distances(self, metrics: pd.DataFrame) -> pd.DataFrame:
+        """The test pairs behind one model's rows on one data set, with a column for each method."""
+        model, dataset = metrics.iloc[0][["model", "dataset_path"]]
+        return pd.read_parquet(self._folder.parent / "work" / model / dataset / "distances.parquet")
+
     @cached_property
     def metrics(self) -> pd.DataFrame:
         return self.read("metrics")

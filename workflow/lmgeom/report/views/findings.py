@@ -1,0 +1,31 @@
+"""What a run found, in the sentences that open its report."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from lmgeom.files import StrPath, read_json
+from lmgeom.report.views import published
+from lmgeom.report.views.entities import findings as entities
+from lmgeom.report.views.entities.results import EntityResults
+from lmgeom.report.views.paraphrase import findings as paraphrase
+from lmgeom.report.views.paraphrase.results import ParaphraseResults
+
+
+def run_findings(folder: StrPath, studies: Iterable[str]) -> dict[str, list[str]]:
+    """Plain sentences for each study in a run's folder, the headline first."""
+    writers = {"paraphrase": _paraphrase, "entities": _entities}
+    return {
+        study: writers[study](Path(folder, study), read_json(Path(folder, study, "provenance.json")))
+        for study in studies
+    }
+
+
+def _paraphrase(folder: Path, provenance: dict) -> list[str]:
+    results = ParaphraseResults(folder / "parquet")
+    return paraphrase.findings(results, published.with_published(results, provenance))
+
+
+def _entities(folder: Path, provenance: dict) -> list[str]:
+    results = EntityResults(folder / "parquet")
+    known = published.entity_figures(provenance, results.model, results.layer, results.metric)
+    return entities.findings(results, known)
