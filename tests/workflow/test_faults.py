@@ -57,14 +57,14 @@ def pairs_read(folder):
 
 def test_a_killed_run_resumes_with_the_same_command(finished):
     folder, config = finished
-    config = config | {"name": "killed", "paraphrase": None}
+    config = config | {"name": "killed", "shards": 1, "paraphrase": None}
     target = "results/killed/entities/summary.tsv"
     output, was_killed = killed(
         folder, config, lambda output: len(jobs(output)[1]) > 1 and drafts(folder), target
     )
     assert was_killed
     assert any((folder / ".snakemake" / "locks").iterdir())
-    started, _ = jobs(succeed(folder, config, target))
+    started, _ = jobs(succeed(folder, config, target, cores=3))
     assert not started & jobs(output)[1]
     assert tables(folder, "killed").items() < tables(folder).items()
     assert not drafts(folder)
@@ -102,7 +102,7 @@ def test_a_file_edited_while_the_run_is_going_fails_its_job(server, tmp_path):
         (tmp_path / "mine.tsv").write_bytes(BODY + b"x\ta\tb\t1\n")
         server.mended.set()
         output = run.communicate()[0]
-    assert re.search("Provided resources: .*downloads=3(?s:.*)resources: .*downloads=1", output)
+    assert re.search("Provided resources: downloads=.*3(?s:.*)resources: .*downloads=1", output)
     assert "Error: mine.tsv changed while the run was going" in output
     assert pairs_read(tmp_path) == [130, 130]
 

@@ -10,7 +10,7 @@ import pytest
 
 from faults import jobs
 from lmgeom.files import read_json
-from tiny import ROOT, planned_rules, succeed, tables
+from tiny import ROOT, planned_rules, succeed
 
 TUNING = {"select", "score_pairs", "evaluate"}
 SOLVING = TUNING | {"sweep", "audit_sweep"}
@@ -187,9 +187,16 @@ def test_every_script_is_tracked_by_its_digest(finished):
 
 
 def test_results_are_the_same_for_other_cores_and_shards_and_after_a_detour(finished):
+    """The test of a killed run shows the same of the entity study."""
     folder, config = finished
-    config = config | {"name": "detour", "shards": 1}
-    succeed(folder, changed(config, "paraphrase.resamples", 10), "tables", cores=3)
-    assert tables(folder, "detour") != tables(folder)
-    succeed(folder, config, "tables", cores=3)
-    assert tables(folder, "detour") == tables(folder)
+    study = config["paraphrase"] | {"methods": ["fgw"], "own": [], "vectors": []}
+    config = config | {"name": "detour", "shards": 1, "paraphrase": study, "entities": None}
+
+    def metrics(name):
+        return set((folder / "results" / name / "paraphrase/metrics.tsv").read_text().splitlines())
+
+    for resamples, same in ((10, False), (study["resamples"], True)):
+        target = "results/detour/paraphrase/metrics.tsv"
+        succeed(folder, changed(config, "paraphrase.resamples", resamples), target, cores=3)
+        assert (metrics("detour") < metrics("run")) == same
+    assert any("fgw" in row for row in metrics("detour"))
