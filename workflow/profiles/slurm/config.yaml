@@ -17,7 +17,8 @@ software-deployment-method: conda
 #   slurm_account: my-account
 #   slurm_partition: cpu
 
-# With `device: cuda` in the run's config, these four rules ask for one GPU each.
+# With `device: cuda` in the run's config, these four rules ask for one GPU each, as do `select` and
+# `score_pairs` for a method that runs the model itself.
 # Give them neither `tasks` nor `tasks_per_gpu`, with which Slurm may start a job twice.
 # set-resources:
 #   encode_pairs: {slurm_partition: gpu}
