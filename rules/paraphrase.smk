@@ -1,7 +1,5 @@
 # The paraphrase study, from distances to tables.
 
-from types import SimpleNamespace
-
 
 include: "pairs.smk"
 include: "pair_methods.smk"
@@ -9,14 +7,6 @@ include: "pair_methods.smk"
 
 PAIR_RESULTS = ["metrics", "breakdown", "comparisons", "selection", "heads"]
 PAIR_TABLES = ["auc", "selection", "comparison", "benchmark"]
-
-
-def compare_inputs(wildcards):
-    """The scores that `evaluate` reads, for all models together."""
-    each = [pair_plan.evaluate_inputs(SimpleNamespace(model=model, **wildcards)) for model in run.models]
-    lists = each[0].keys() & {"scores", "dev_scores"}
-    files = {name: list(dict.fromkeys(file for own in each for file in own[name])) for name in sorted(lists)}
-    return {name: file for name, file in each[0].items() if name.endswith("pairs")} | files
 
 
 rule evaluate:
@@ -49,7 +39,7 @@ rule evaluate:
 rule compare:
     """Paired tests between the methods of several models. With one model, `evaluate` has made them all."""
     input:
-        unpack(compare_inputs),
+        unpack(pair_plan.compare_inputs),
     output:
         f"{PAIR_OUT}/work/{{dataset}}.comparisons.parquet",
     log:
@@ -63,7 +53,7 @@ rule compare:
     params:
         resamples=PARAPHRASE["resamples"],
         seed=SETTINGS["seed"],
-        order=compare_inputs,
+        order=pair_plan.compare_inputs,
         code=code("compare"),
     script:
         "../workflow/scripts/compare.py"

@@ -241,7 +241,16 @@ class ParaphrasePlan:
     # Evaluation
 
     def evaluate_inputs(self, wildcards: Any) -> dict:
-        model, dataset = wildcards.model, wildcards.dataset
+        return self._evaluated(wildcards.model, wildcards.dataset)
+
+    def compare_inputs(self, wildcards: Any) -> dict:
+        """The scores that `evaluate` reads, for all models together."""
+        each = [self._evaluated(model, wildcards.dataset) for model in self._run.models]
+        lists = sorted(each[0].keys() & {"scores", "dev_scores"})
+        files = {name: list(dict.fromkeys(file for own in each for file in own[name])) for name in lists}
+        return {name: file for name, file in each[0].items() if name.endswith("pairs")} | files
+
+    def _evaluated(self, model: str, dataset: str) -> dict:
         files = self.splits.files(model, dataset, "test") | {"scores": self._scores(model, dataset, "test")}
         if self.with_dev:
             dev = self._dev_for(dataset)
