@@ -26,3 +26,8 @@ dependencies:
   - tokenizers=0.23.3
   - tqdm=4.70.1
   - transformers=5.17.0
+  - pip
+  - pip:  # the extra `cjk`
+      - rjieba==0.2.2
+      - sudachidict-core==20261015
+      - sudachipy==0.7.0

@@ -33,7 +33,6 @@ def test_table_keeps_entities_as_written(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("entity\ttype\nParis\tplace\nParis\tperson\n", "row 3: 'Paris' is 'person' here but 'place' before"),
         ("entity\ttype\n\tplace\n", "row 2: the entity is blank"),
         ("name\tkind\nParis\tplace\n", "needs the columns entity, type"),
         (is_a("Paris", "Place") + is_a("Oslo", "Place")[:-9], "row 2: not a whole triple"),
@@ -88,3 +87,11 @@ def test_bad_redirects(tmp_path, text, message):
 def test_real_types(real_data):
     types = read_types(real_data / "wikipedia" / "entity-types.tsv")
     assert Counter(types["type"]) == {"person": 1756, "place": 1020}
+
+
+def test_an_entity_with_several_types_takes_its_commonest(tmp_path):
+    rows = "Paris place, Paris person, Paris person, Bath place, Bath article, Oslo place"
+    text = "entity\ttype\n" + rows.replace(", ", "\n").replace(" ", "\t")
+    found = read_types(write(tmp_path / "t.tsv", text), dropped=(dropped := Counter()))
+    assert as_dict(found) == {"Paris": "person", "Bath": "place", "Oslo": "place"}
+    assert dropped == {"type: the rarer ones of an entity with several": 2}

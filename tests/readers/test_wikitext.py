@@ -99,6 +99,26 @@ def test_dropped_text_is_counted(wikitext, reason):
         ("en", "{{As of|2010}}, it had {{formatnum:1200}} m{{sup|2}}.", "As of 2010, it had 1200 m²."),
         ("en", "It is so {{Citation_needed|date=May}} here{{ref|a}}.", "It is so here."),
         ("en", "{{Notice}}\nIt is so here.{{unknown}}\n{{Stub}}", "It is so here."),
+        (
+            "fr",
+            "Né le {{date de naissance|01|5|1931|à Paris}}, il part en {{Date||Mars|1950}}.",
+            "Né le 1er mai 1931, il part en mars 1950.",
+        ),
+        (
+            "fr",
+            "Elle couvre {{unité|10.5|km|2}} et compte {{nombre|300|habitants}}.",
+            "Elle couvre 10,5 km² et compte 300 habitants.",
+        ),
+        (
+            "fr",
+            "Du {{s-|I}} au {{XIXe siècle}}, le {{1er}} et le 2{{e}}.",
+            "Du Ier siècle au XIXe siècle, le 1er et le 2e.",
+        ),
+        (
+            "fr",
+            "Il dit {{citation|{{langue|en|no}}}}<ref>a</ref>{{,}}<ref>b</ref> au {{-s|V|e}}",
+            "Il dit « no » au Ve siècle av. J.-C.",
+        ),
     ],
 )
 def test_common_templates_are_expanded(language, wikitext, sentence):
@@ -116,7 +136,7 @@ def test_common_templates_are_expanded(language, wikitext, sentence):
         ("en", "He then met\n{{x}}\nSmith at the old house."),
         ("en", "It is {{nowrap|so {{x}}}} in this place."),
         ("en", "It is a {{convert|5|km|mi|adj=mid|-long}} road."),
-        ("fr", "Il vécut au XIX{{e}} siècle."),
+        ("fr", "Il vécut au XIX{{x}} siècle."),
         ("nl", "Hij woonde toen in het mooie,{{GR}} bij zee."),
         ("ja", "彼は1920年に生まれ、{{x}}で物理学を学んだ。"),
         ("ja", "{{x}}はその後に影響を与えた。"),

@@ -20,7 +20,7 @@ HOST_ONLY = {"jsonschema", "snakemake", "typer"}
 def pins(name):
     environment = yaml.safe_load((ROOT / "envs" / f"{name}.yaml").read_bytes())
     assert environment["channels"] == ["conda-forge"]
-    return dict(package.split("=", 1) for package in environment["dependencies"])
+    return dict(package.split("=", 1) for package in environment["dependencies"] if "=" in package)
 
 
 def test_the_environments_pin_what_the_package_requires():

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import BinaryIO, NamedTuple
 from urllib.parse import unquote
 
@@ -104,6 +104,17 @@ def names_article(title: str, namespaces: Container[str] = CANONICAL_NAMESPACES)
     return not prefix or not (
         prefix in namespaces or _SISTER_PROJECT.fullmatch(prefix) or LANGUAGE_PREFIX.match(title)
     )
+
+
+def commonest_types(votes: Mapping[tuple[str, str], int], dropped: Counter[str]) -> dict[str, str]:
+    """Each entity's type, from how often it was given each. A tie goes to the type that more entities have,
+    and then by the alphabet."""
+    holders, types = Counter(kind for _, kind in votes), dict[str, str]()
+    for entity, kind in sorted(votes, key=lambda vote: (-votes[vote], -holders[vote[1]], vote[1])):
+        types.setdefault(entity, kind)
+    if several := sum(count > 1 for count in Counter(entity for entity, _ in votes).values()):
+        dropped["type: the rarer ones of an entity with several"] += several
+    return types
 
 
 def resolve_redirects(redirects: Iterable[Redirect], dropped: Counter[str] | None = None) -> dict[str, str]:

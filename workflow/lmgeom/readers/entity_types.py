@@ -12,7 +12,7 @@ from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.readers.columns import ColumnSpec
 from lmgeom.readers.compressed import open_bytes
-from lmgeom.readers.corpus import Redirect, composed, normalise_title
+from lmgeom.readers.corpus import Redirect, commonest_types, composed, normalise_title
 from lmgeom.readers.lines import bounded_lines
 from lmgeom.readers.tables import read_table
 
@@ -27,9 +27,11 @@ _CODE_POINT = re.compile(r"\\u([0-9A-Fa-f]{4})|\\U([0-9A-Fa-f]{8})")
 def read_types(*paths: StrPath, dropped: Counter[str] | None = None) -> pd.DataFrame:
     """One row per entity, with the columns `entity` and `type`, from one file or several read together.
 
-    A table that gives an entity two types is refused. An entity that DBpedia calls both a person and a place
-    is left out instead, and counted in `dropped`, since nobody can be asked to correct that file.
+    An entity that tables give several types takes its commonest. One that DBpedia calls both a person and
+    a place is left out, as an error of that source. Both are counted in `dropped`.
     """
+    dropped = Counter() if dropped is None else dropped
+    votes: Counter[tuple[str, str]] = Counter()
     types: dict[str, str] = {}
     ambiguous: set[str] = set()
     for path in paths:
@@ -45,14 +47,13 @@ def read_types(*paths: StrPath, dropped: Counter[str] | None = None) -> pd.DataF
                 continue
             if not entity:
                 raise table.error(index, "the entity is blank. Name it, or remove the row.")
-            if types.setdefault(entity, kind) != kind:
-                raise table.error(
-                    index, f"{entity!r} is {kind!r} here but {types[entity]!r} before. Give it one type."
-                )
+            votes[entity, kind] += 1
     for entity in ambiguous:
         del types[entity]
-    if ambiguous and dropped is not None:
+    if ambiguous:
         dropped["type: both person and place"] += len(ambiguous)
+    commonest = commonest_types(votes, dropped)
+    types |= {entity: commonest[entity] for entity, _ in votes}
     return pd.DataFrame({"entity": list(types), "type": list(types.values())})
 
 

@@ -60,6 +60,13 @@ def other_unit(spans: Iterable[Span]) -> tuple[int, str] | None:
     )
 
 
+def in_characters(span: Span) -> Span:
+    """A span that quotes its mention shows which unit it counts. Any other stays as it is."""
+    if not span[3] or not _flaws(*span):
+        return span
+    return next((other for unit in _UNITS if not _flaws(*(other := _recounted(span, unit)))), span)
+
+
 @cache
 def _continues_word(character: str) -> bool:
     is_letter = unicodedata.category(character)[0] in "LMN"

@@ -7,6 +7,8 @@ shown words, wherever it stands.
 import re
 from collections.abc import Callable
 
+from lmgeom.readers.wikifrench import french_expander
+
 Arguments = dict[str, str]  # those without a name are "1", "2" and so on
 
 _NAME = re.compile(r"\s*(#tag:\w+|formatnum(?=:)|[^|]*)", re.IGNORECASE)
@@ -24,6 +26,7 @@ _NOTES = re.compile(
 _LOCAL_NOTES = {
     "en": {"r", "cn", "fn", "gr", "rf", "rn", "an", "mn", "note", "when", "who", "which"},
     "ja": {"r"},
+    "fr": {",", "note", "refsou", "référence souhaitée", "refins", "lien brisé", "ancre", "article détaillé"},
 }
 # Editors' tags that may enclose the words in doubt.
 _DOUBTS = re.compile(r"(?:要出典|要検証|疑問点|独自研究|いつ|誰2?)(?:範囲)?|refnec|référence nécessaire")
@@ -88,6 +91,10 @@ def expander(name: str, language: str) -> Callable[[Arguments], str | None] | No
         return lambda given: ", ".join(_in_order(given)) or None
     if _DOUBTS.fullmatch(name):
         return lambda given: given.get("1") or ("" if given.keys() <= {"date", "title"} else None)
+    if language == "fr" and name == "lien":
+        return _french_link_abroad
+    if language == "fr" and (french := french_expander(name)):
+        return lambda given: french(_in_order(given))
     return _EXPANDERS.get(name)
 
 
@@ -108,6 +115,11 @@ def _link_abroad(given: Arguments) -> str | None:
     """A link to an article that only other languages have yet. An older form names the language first."""
     title = given.get("2" if re.fullmatch(r"[a-z]{2,3}", given.get("1", "")) else "1")
     return title and f"[[{title}|{given.get('label') or given.get('lt') or title}]]"
+
+
+def _french_link_abroad(given: Arguments) -> str | None:
+    title = given.get("fr") or given.get("1") or given.get("trad")
+    return title and f"[[{title}|{given.get('texte') or title}]]"
 
 
 def _glossed(given: Arguments, frame: str, comma: str) -> str | None:
