@@ -191,8 +191,8 @@ rule entity_summary:
         "../envs/lmgeom.yaml"
     threads: 1
     resources:
-        mem_mb=sized(2500, 40),
-        runtime=sized(10, 1),
+        mem_mb=sized(3500, 40),
+        runtime=sized(20, 2),
     params:
         metrics=ENTITIES["metrics"],
         settings=entity_plan.summary,
@@ -201,9 +201,33 @@ rule entity_summary:
         "../workflow/scripts/entity_summary.py"
 
 
+rule entity_agreement:
+    input:
+        **entity_plan.all_encoded(),
+        centroids=expand(rules.entity_centroids.output, model=entity_plan.models),
+    output:
+        f"{ENTITY_WORK}/agreement.parquet",
+    log:
+        f"{LOGS}/entity_agreement.log",
+    conda:
+        "../envs/lmgeom.yaml"
+    threads: 1
+    resources:
+        mem_mb=sized(2500, 40),
+        runtime=sized(10, 1),
+    params:
+        models=list(entity_plan.models),
+        metrics=ENTITIES["metrics"],
+        seed=SETTINGS["seed"],
+        code=code("entity_agreement"),
+    script:
+        "../workflow/scripts/entity_agreement.py"
+
+
 rule entity_results:
     input:
-        expand(rules.entity_summary.output, model=entity_plan.models),
+        summaries=expand(rules.entity_summary.output, model=entity_plan.models),
+        agreement=rules.entity_agreement.output[0],
     output:
         tsv=expand(f"{OUT}/entities/{{name}}.tsv", name=RESULT_NAMES),
         parquet=directory(f"{OUT}/entities/parquet"),

@@ -10,7 +10,7 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 
 from lmgeom.entities.measures.destinations import destinations
-from lmgeom.entities.measures.shared_names import shared_names
+from lmgeom.entities.measures.shared_names import by_ambiguity, shared_names
 from lmgeom.entities.measures.size_matching import draw_members, match_sizes
 from lmgeom.entities.sample.tables import Sample
 from lmgeom.entities.summaries.clusters import score_clusters
@@ -35,7 +35,7 @@ def made_up(entity_sizes, word_sizes, seed=0, noise=1.0):
     clusters["type"] = np.where(clusters.index < entities, np.resize(["person", "place"], len(sizes)), "")
     sample = Sample(
         pd.DataFrame({"text": [f"name{code // 2} {span}" for span, code in enumerate(np.tile(codes, 2))]}),
-        pd.DataFrame({"text": range(len(points)), "start": 0, "end": 5}),
+        pd.DataFrame({"text": range(len(points)), "start": 0, "end": 5, "expression": "name"}),
         pd.DataFrame({"written": written, "title": title, "cluster": codes}),
         clusters,
         Counter(),
@@ -43,8 +43,11 @@ def made_up(entity_sizes, word_sizes, seed=0, noise=1.0):
     return sample, points
 
 
-def brute_force(points, codes, metric, leave_out):
+def brute_force(points, codes, metric, leave_out, written=None):
     points, labels, nearest = points.astype(float), np.unique(codes), []
+    if metric == "standardised":
+        written = points if written is None else written.astype(float)
+        points, metric = (points - written.mean(axis=0)) / written.std(axis=0), "cosine"
     for row, point in enumerate(points):
         others = (np.arange(len(points)) != row) | (not leave_out)
         centroids = [points[others & (codes == label)].mean(axis=0) for label in labels]
@@ -64,7 +67,7 @@ def matched(sample, points, size, draws, metric="euclidean"):
     )
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "standardised"])
 @pytest.mark.parametrize(
     "sizes", [([4, 9, 2, 20], [3, 30, 8, 5, 12]), ([6], [7]), ([5, 8, 3], []), ([4], [])]
 )
@@ -72,14 +75,14 @@ def matched(sample, points, size, draws, metric="euclidean"):
 def test_every_member_goes_where_brute_force_sends_it(metric, sizes, shards, monkeypatch):
     monkeypatch.setattr(centroids_module, "_MEMBERS_AT_ONCE", 16)
     sample, points = made_up(*sizes, noise=1.5)
-    nearest = assigned(sample, points, metric, shards).nearest
+    nearest, written = assigned(sample, points, metric, shards).nearest, points[: len(sample.members)]
     for condition in sample.conditions:
         arguments = points[sample.members[condition]], sample.members["cluster"].to_numpy(), metric
-        assert nearest[condition, "published"].tolist() == brute_force(*arguments, False).tolist()
-        assert nearest[condition, "leave_one_out"].tolist() == brute_force(*arguments, True).tolist()
+        assert nearest[condition, "published"].tolist() == brute_force(*arguments, False, written).tolist()
+        assert nearest[condition, "leave_one_out"].tolist() == brute_force(*arguments, True, written).tolist()
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "standardised"])
 def test_controls_cut_every_cluster_and_recompute_the_centroids(metric):
     sample, points = made_up([3, 9, 20, 5], [4, 30, 8, 5, 12, 40], noise=1.5)
     scores = matched(sample, points, 5, 2, metric).set_index(["draw", "measure", "condition"]).sort_index()
@@ -90,7 +93,10 @@ def test_controls_cut_every_cluster_and_recompute_the_centroids(metric):
             assert set(sizes) == {5}
             assert ((clusters < 4).sum(), (clusters >= 4).sum()) == (3, 3 if measure == "balanced" else 5)
             for condition in sample.conditions:
-                stays = brute_force(points[members[condition]], codes, metric, True) == codes
+                stays = (
+                    brute_force(points[members[condition]], codes, metric, True, points[members["written"]])
+                    == codes
+                )
                 found = scores.loc[draw, measure, condition].set_index("cluster")["cohesion"]
                 assert found.to_dict() == pytest.approx(pd.Series(stays).groupby(codes).mean().to_dict())
 
@@ -149,5 +155,26 @@ def test_a_shared_name_is_resolved_among_its_entities_by_leave_one_out():
     both = codes < 2
     among = brute_force(points[: len(codes)][both], codes[both], "euclidean", True) == codes[both]
     assert table.to_numpy().tolist() == [
-        ["name0", 2, 16, 0.75, among.mean(), (nearest == codes)[both].mean()]
+        [
+            "name0",
+            2,
+            16,
+            0.75,
+            among.mean(),
+            (nearest == codes)[both].mean(),
+            pytest.approx(stats.entropy([4, 12], base=2)),
+            "name",
+        ]
     ]
+
+
+def test_shared_names_are_pooled_by_their_ambiguity():
+    shared = pd.DataFrame(
+        {"mentions": [20, 10, 30, 8], "entropy": [0.3, 1 - 1e-12, 1.5, 2], "entities": [2, 2, 3, 4]}
+    )
+    shared = shared.assign(among_namesakes=[1, 0.5, 0.9, 0.25], commonest=0.5, among_all=0.1)
+    found = by_ambiguity(shared.assign(expression=["name"] * 3 + ["pronoun"])).set_index("group")
+    assert found["accuracy"].to_dict() == pytest.approx(
+        {"all": 52 / 60, "low": 1, "high": 0.8, "pronoun": 0.25}
+    )
+    assert found.loc["high", ["lead", "chance"]].tolist() == pytest.approx([0.3, 15 / 40])

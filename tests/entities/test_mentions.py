@@ -12,6 +12,7 @@ from sklearn.neighbors import NearestCentroid
 from transformers import AutoModel, AutoTokenizer
 from typer.testing import CliRunner
 
+import lmgeom
 from lmgeom.cli import app
 from lmgeom.entities.mentions import mention_cohesion
 from lmgeom.entities.sample.words import ordinary_words
@@ -25,7 +26,7 @@ def read(file):
     return pd.read_csv(file, sep="\t", keep_default_na=False)
 
 
-def test_cohesion_is_that_of_plain_transformers_and_scikit_learn(tiny_model):
+def test_cohesion_and_vectors_are_those_of_plain_transformers_and_scikit_learn(tiny_model):
     tokenizer, network = AutoTokenizer.from_pretrained(tiny_model), AutoModel.from_pretrained(tiny_model)
     labels, vectors = [], []
     for text, mention, entity, _ in read(MENTIONS).to_numpy():
@@ -39,6 +40,11 @@ def test_cohesion_is_that_of_plain_transformers_and_scikit_learn(tiny_model):
         for start, end, label in [(*span, entity), *ordinary_words(text, [span])]:
             labels.append(label)
             vectors.append(states[1][0].numpy()[(offsets[:, 0] < end) & (offsets[:, 1] > start)].mean(axis=0))
+    table, handed = lmgeom.mention_vectors(MENTIONS, tiny_model, layer=1)
+    assert table[list(read(MENTIONS))].to_numpy().tolist() == read(MENTIONS).to_numpy().tolist()
+    np.testing.assert_allclose(
+        handed, [v for v, name in zip(vectors, labels, strict=True) if name != name.lower()], atol=1e-5
+    )
     labels = pd.Series(labels)
     large = (labels.map(labels.value_counts()) >= 10).to_numpy()
     labels, vectors = labels[large].to_numpy(str), np.array(vectors, float)[large]
@@ -60,6 +66,11 @@ def test_the_command_prints_clusters_and_writes_their_strays(tiny_model, tmp_pat
         lost = clusters["cluster"].map(rows["cluster"].value_counts()).fillna(0)
         np.testing.assert_allclose(clusters[column], 1 - lost / clusters["size"], atol=1e-9)
     assert all(row.sentence[row.start : row.end] == row.mention for row in strays.itertuples())
+    clean = (clusters.query("kind == 'entity'")["cohesion"] == 1).mean()
+    headlines = result.stderr.partition("hidden state 0, Euclidean distance:")[2]
+    assert f"{clean:.1%} of 25 entities" in headlines
+    assert "standardised" in headlines
+    assert "character n-grams" in headlines
     assert clusters["title_cohesion"].mean() > clusters["cohesion"].mean()
 
 
@@ -76,6 +87,21 @@ def test_awkward_mentions_are_measured_or_counted(tiny_model, tmp_path):
         == result.dropped["mention: longer than the model's window"]
         == 1
     )
+    table, vectors = lmgeom.mention_vectors(tmp_path / "m.csv", tiny_model, "all")
+    assert table["problem"].tolist() == [""] * 5 + ["no subword", "longer than the model's window"]
+    assert vectors.shape == (7, 3, 16)
+    assert np.isnan(vectors).any(axis=(1, 2)).tolist() == [False] * 5 + [True] * 2
+
+
+def test_a_dump_comes_through_a_pipe_and_loses_its_dates(tiny_model):
+    text = " ".join(
+        f"In [[1990]] he saw [[{town}]] for {n} days." for town in ("Rome", "Oslo") for n in range(30)
+    )
+    dump = f"<mediawiki><page><title>A</title><revision><text>{text}</text></revision></page></mediawiki>"
+    result = CliRunner().invoke(app, ["cohesion", "-", "--model", tiny_model], input=dump)
+    entities = read(io.StringIO(result.stdout)).query("kind == 'entity'")
+    assert entities[["cluster", "size"]].to_numpy().tolist() == [["Oslo", 20], ["Rome", 20]]
+    assert "60 × mention: a date" in result.stderr
 
 
 def test_composed_and_decomposed_accents_give_the_same_clusters(tiny_model, tmp_path):
@@ -90,7 +116,7 @@ def test_composed_and_decomposed_accents_give_the_same_clusters(tiny_model, tmp_
         return mention_cohesion(tmp_path / "m.csv", tiny_model, min_size=4, draws=1)
 
     composed, mixed = measure("NFC"), measure("NFD", "NFC")
-    assert set(mixed.clusters["cluster"]) == {"Zoë", "Åre", "café", "が", "한", "crème"}
+    assert set(mixed.clusters["cluster"]) == {"Zoë", "Åre", "café", "한", "crème"}
     pd.testing.assert_frame_equal(mixed.clusters, composed.clusters)
     pd.testing.assert_frame_equal(mixed.strays, composed.strays)
 
@@ -103,6 +129,8 @@ def test_composed_and_decomposed_accents_give_the_same_clusters(tiny_model, tmp_
         ({"min_size": 1}, "min_size must be"),
         ({"min_size": 13}, "No entity has 13"),
         ({"metric": "manhattan"}, "metric must be"),
+        ({"max_mentions": 9}, "max_mentions must be a whole number of at least 10"),
+        ({"expressions": "name"}, "expressions must be a list"),
     ],
 )
 def test_bad_options_are_refused(tiny_model, options, message):

@@ -11,6 +11,7 @@ from lmgeom.encode.forward import Encoder
 from lmgeom.encode.model import Model
 from lmgeom.encode.pooled import SpanVectors, pool, write_pooled
 from lmgeom.encode.tokens import Tokenizer
+from lmgeom.entities.measures.agreement import agreements
 from lmgeom.entities.measures.size_matching import match_sizes
 from lmgeom.entities.sample.drawing import Sampling, draw_sample
 from lmgeom.entities.summaries.results import summarise
@@ -32,11 +33,16 @@ SAMPLES = {
         for number, (entity, kind) in enumerate([("東京", "場所"), ("_$x^{ & 5%", "word"), ("Жуков", "")])
         for letter in "ABC"
     ],
+    "several names, some shared": [
+        (f"{name} is {number}{letter}", 0, len(name), f"{letter} Paris", "")
+        for letter in "ABCDEF"
+        for number, name in enumerate([f"{letter} Paris", "Paris", "Rome"])
+    ],
 }
 
 
 def results_of(rows, model, folder, titles=False, map_names=()):
-    corpus = pd.DataFrame(rows, columns=["text", "start", "end", "entity", "type"])
+    corpus = pd.DataFrame(rows, columns=["text", "start", "end", "entity", "type"]).assign(expression="name")
     model, metrics = Model.fetch(model), ["euclidean"]
     sample = draw_sample([corpus], Sampling(3, titles=titles), Counter())
     sample, inputs = tokenize_sample(sample, Tokenizer(model), 3)
@@ -47,13 +53,15 @@ def results_of(rows, model, folder, titles=False, map_names=()):
     write_assignments(sample, layers, folder / "nearest", metrics, "cpu", (0, 1))
     found = load_assignments(sample, layers, [folder / "nearest"], metrics)
     draws = match_sizes(sample, layers[0][1], metrics, 3, 0, 0, "cpu").assign(layer=0)
-    for name, table in summarise(found, draws, (0, "euclidean"), 3, map_names).items():
+    tables = summarise(sample, found, draws, (0, "euclidean"), 2, 3, 0, map_names)
+    tables["agreement"] = agreements({"tiny": (sample, layers)}, metrics, 0)
+    for name, table in tables.items():
         write_parquet(table.assign(model="tiny"), folder / f"{name}.parquet")
     return EntityResults(folder)
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(("sample", "titles"), list(zip(SAMPLES, (True, False), strict=True)))
+@pytest.mark.parametrize(("sample", "titles"), list(zip(SAMPLES, (True, False, False), strict=True)))
 def test_every_table_and_figure_is_made(sample, titles, tiny_model, tmp_path):
     results = results_of(SAMPLES[sample], tiny_model, tmp_path, titles)
     for name, make in TABLES.items():

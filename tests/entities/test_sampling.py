@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 import tracemalloc
 from collections import Counter
 
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from lmgeom.entities.corpus.catalogue import Catalogue, read_catalogue
 from lmgeom.entities.corpus.links import Corpus, mention_links, write_corpus
 from lmgeom.entities.sample.drawing import Sampling, draw_sample
+from lmgeom.entities.sample.segmenters import segmenters
 from lmgeom.entities.sample.tables import Sample
 from lmgeom.entities.sample.titles import title_of
 from lmgeom.entities.sample.words import ordinary_words
@@ -19,6 +21,10 @@ from lmgeom.errors import InputError
 from lmgeom.readers.corpus import Redirect
 
 COLUMNS = ["text", "start", "end", "entity", "type"]
+
+
+def table(rows):
+    return pd.DataFrame(rows, columns=COLUMNS).assign(expression="name")
 
 
 def links(count=400, seed=0):
@@ -30,7 +36,7 @@ def links(count=400, seed=0):
             rows += [(text, at, at + 2, f"Xx{int(rng.expovariate(0.2))}", "") for at in (0, 7)]
         else:
             rows.append((text, 0, 0, None, ""))
-    return pd.DataFrame(rows + rng.sample(rows, len(rows) // 10), columns=COLUMNS)
+    return table(rows + rng.sample(rows, len(rows) // 10))
 
 
 def listed(sample, condition="written"):
@@ -40,7 +46,7 @@ def listed(sample, condition="written"):
 
 @given(seed=st.integers(0, 3), pieces=st.integers(1, 9))
 def test_the_sample_does_not_depend_on_order_or_shards(seed, pieces):
-    corpus, design = links(120), Sampling(3, 6, 7, 20, 15, titles=True, seed=seed)
+    corpus, design = links(120), Sampling(3, 6, 7, 20, 15, True, seed, max_per_name=[None, 4][seed % 2])
     shuffled = corpus.sample(frac=1, random_state=pieces)
     whole = draw_sample([corpus], design, Counter())
     split = draw_sample([shuffled.iloc[piece::pieces] for piece in range(pieces)], design, Counter())
@@ -105,7 +111,7 @@ def test_a_title_replaces_one_mention_and_costs_a_text_only_where_it_differs():
         ("In Sakartvelo, NY", 3, 13, "Georgia (country)"),
     ]
     rows += [("In Sakartvelo, NY", 15, 17, "New York"), ("New York City", 0, 13, "New York")]
-    corpus = pd.DataFrame([(*row, "") for row in rows], columns=COLUMNS)
+    corpus = table([(*row, "") for row in rows])
     sample = draw_sample([corpus], Sampling(2, titles=True), Counter())
     assert sorted(listed(sample, "title")[["sentence", "mention"]].to_numpy().tolist()) == [
         ["Georgia and Tbilisi", "Georgia"],
@@ -144,22 +150,19 @@ def test_a_title_loses_only_a_final_qualifier(entity, title):
             ["cat", "the", "and", "1,000", "x", "rays", "don't"],
         ),
         ("cafe\u0301 über Éire iPod", ["cafe\u0301", "über"]),
-        (
-            "大学でコーヒーを飲む。BERTと2023年",
-            ["大学", "で", "コーヒー", "を", "飲", "む", "と", "2023", "年"],
-        ),
-        ("他在北京。", ["他", "在", "北", "京"]),
+        ("選挙は東京で行われた。コーヒーとBERT", ["選挙", "は", "で", "行われた", "コーヒー", "と"]),
+        ("😀他在北京 学习物理学。", ["他", "在", "学习", "物理学"]),
         ("भारत एक देश है। 서울은 크다", ["भारत", "एक", "देश", "है", "서울은", "크다"]),
     ],
 )
 def test_words_in_any_script(text, words):
-    found = list(ordinary_words(text, []))
+    found = list(ordinary_words(text, [], *segmenters([text])))
     assert [word for _, _, word in found] == [text[start:end] for start, end, _ in found] == words
 
 
 def test_a_word_is_taken_at_its_first_occurrence_outside_links():
     assert list(ordinary_words("stone on stone", [(0, 3)])) == [(6, 8, "on"), (9, 14, "stone")]
-    assert list(ordinary_words("東京都へ", [(0, 2)])) == [(3, 4, "へ")]
+    assert list(ordinary_words("大学へ", [(0, 1)], *segmenters(["大学へ"]))) == [(2, 3, "へ")]
 
 
 def test_the_authors_sample_brings_its_own_words(tmp_path):
@@ -182,7 +185,7 @@ def test_types_and_links_meet_at_the_end_of_a_redirect(tmp_path):
     files = [tmp_path / "types.tsv"], [tmp_path / "redirects.tsv"]
     catalogue = read_catalogue(*files, [Redirect("Nick", "Old name")], True, Counter())
     names = ["Nick", "Old name", "New name", "Other"]
-    corpus = pd.DataFrame([(name, 0, 3, name, "") for name in names], columns=COLUMNS)
+    corpus = table([(name, 0, 3, name, "") for name in names])
     found = listed(draw_sample([corpus], Sampling(3), Counter(), catalogue))
     assert found[["cluster", "type"]].to_numpy().tolist() == [["New name", "band"]] * 3
 
@@ -190,7 +193,7 @@ def test_types_and_links_meet_at_the_end_of_a_redirect(tmp_path):
 def test_a_redirect_passes_on_no_type(tmp_path):
     (tmp_path / "types.tsv").write_text("entity\ttype\nSinger\tperson\nOslo\tplace\n")
     rows = [("Singer", "person"), ("Band", ""), ("Oslo", "place"), ("Christiania", "")]
-    corpus = pd.DataFrame([(name, 0, 3, name, kind) for name, kind in rows], columns=COLUMNS)
+    corpus = table([(name, 0, 3, name, kind) for name, kind in rows])
     redirects = [Redirect("Singer", "Band"), Redirect("Christiania", "Oslo")]
     for files, expected in ([tmp_path / "types.tsv"], []), ([], [["Band", ""]]):
         catalogue = read_catalogue(files, [], redirects, True, Counter())
@@ -204,15 +207,52 @@ def test_a_type_in_one_row_holds_for_the_entity_and_spans_lose_their_spaces(tmp_
     found = mention_links(file, Counter())
     assert found[["start", "end"]].to_numpy().tolist() == [[3, 7], [0, 4]]
     assert draw_sample([found], Sampling(2), Counter()).clusters["type"].tolist() == ["place"]
-    file.write_text(file.read_text() + "Rome,0,4,Rome,person\n")
-    with pytest.raises(InputError, match=r"mentions\.csv, row 4: 'Rome' is 'person'"):
-        mention_links(file, Counter())
+    file.write_text(file.read_text() + "Rome 1,0,4,Rome,person\nRome 2,0,4,Rome,Person\n")
+    sample = draw_sample([mention_links(file, Counter())], Sampling(2), Counter())
+    assert sample.clusters["type"][0] == "person"
+    assert sample.dropped["type: the rarer ones of an entity with several"] == 1
+
+
+def test_a_cap_on_each_name_keeps_the_entities_with_several():
+    names = [("Rome", "Rome")] * 9 + [("ROME", "Rome"), ("Roma", "Rome")] + [("Oslo", "Oslo")] * 9
+    corpus = table([(f"{name} {n}", 0, 4, entity, "") for n, (name, entity) in enumerate(names)])
+    sample = draw_sample([corpus], Sampling(3, max_per_name=2), Counter())
+    assert sorted(sample.mentions["mention"].str.lower()) == ["roma", "rome", "rome"]
+    assert sum(count for why, count in sample.dropped.items() if why.startswith("mention")) == 20 - 3
+
+
+def test_unwanted_expressions_are_counted_and_are_no_words():
+    corpus = table(
+        [
+            (f"Al he 1990 {n}", *span, "")
+            for n in "ab"
+            for span in [(0, 2, "Al"), (3, 5, "Al"), (6, 10, "1990")]
+        ]
+    )
+    corpus["expression"] = ["name", "pronoun", "date"] * 2
+    usual = draw_sample([corpus], Sampling(2), Counter())
+    assert usual.mentions[["mention", "expression"]].value_counts().to_dict() == {
+        ("Al", "name"): 2,
+        ("he", "pronoun"): 2,
+    }
+    assert usual.dropped["mention: a date"] == 2
+    chosen = draw_sample([corpus], Sampling(2, expressions=["name", "date"]), Counter())
+    assert listed(chosen)["mention"].value_counts().to_dict() == {"Al": 2, "1990": 2}
+    assert chosen.dropped["mention: a pronoun"] == 2
+
+
+def test_only_a_corpus_in_such_a_script_needs_its_segmenter(monkeypatch):
+    monkeypatch.setitem(sys.modules, "rjieba", None)
+    chinese = table([(f"北京的大学{n}", 0, 2, "北京", "") for n in range(3)])
+    assert "北京" in set(draw_sample([links(), chinese], Sampling(3), Counter()).clusters["cluster"])
+    with pytest.raises(InputError, match=r"in Chinese.*pip install .*rjieba"):
+        draw_sample([chinese], Sampling(3), Counter())
 
 
 def test_no_entity_large_enough_is_explained():
     with pytest.raises(InputError, match=r"No entity has 500 usable mentions \(\d+ × mention: cluster below"):
         draw_sample([links()], Sampling(500), Counter())
-    copies = pd.DataFrame([("Rome", 0, 4, "Rome", "")] * 3, columns=COLUMNS)
+    copies = table([("Rome", 0, 4, "Rome", "")] * 3)
     with pytest.raises(InputError, match="2 × mention: duplicate"):
         draw_sample([copies], Sampling(2), Counter())
 

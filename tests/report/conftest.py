@@ -81,8 +81,8 @@ def write_paraphrase(run, tuned=TUNED, datasets=("binary", "graded"), pairs=None
 
 
 def write_entities(run, source="mentions", words=3):
-    def share(value):
-        return {"perfect": value, "perfect_low": value - 0.1, "perfect_high": value + 0.1}
+    def share(value, name="perfect"):
+        return {name: value, f"{name}_low": value - 0.1, f"{name}_high": value + 0.1}
 
     names = [("Zürich", "entity", "place"), (HOSTILE, "entity", HOSTILE), ("Ada", "entity", "person")]
     names += [(f"word{number}", "word", "") for number in range(words)]
@@ -91,10 +91,11 @@ def write_entities(run, source="mentions", words=3):
     taken = {"taken_by": HOSTILE, "taken_by_kind": "entity", "condition": "written"}
     keys = [{"condition": c, "measure": m} for c, m in product(["written", "title"], MEASURES)]
     counted = [
-        key | {"kind": kind, "clusters": 3, "vectors": 30} | share(value)
+        key | {"kind": kind, "clusters": 3, "vectors": 30} | share(value) | share(value, "cohesion")
         for key, (kind, value) in product(keys, {"entity": 0.75, "word": 0.25}.items())
     ]
-    scores = {"size": 50, "cohesion": 0.5, "leave_one_out": 0.2}
+    scores = {"size": 50, "cohesion": 0.5, "leave_one_out": 0.2, "pronouns": 0, "descriptions": 0}
+    judged = {"group": "all", "mentions": 9, "chance": 0.2} | share(0.6, "accuracy")
     tables = {
         "summary": [row | {"layer": layer, "main": layer == 12} for row in counted for layer in (0, 12)],
         "gaps": [key | share(0.5 if key["measure"] == "published" else 0.05) for key in keys],
@@ -103,7 +104,14 @@ def write_entities(run, source="mentions", words=3):
         "destinations": [
             row | {"category": HOSTILE, "same": 2, "other": 3, "chance": 4.0} for row in counted
         ],
-        "ambiguous": [{"mentions": 9, "commonest": 0.5, "among_namesakes": 0.7, "among_all": 0.6}],
+        "ambiguous": [
+            {"mentions": 9, "commonest": 0.5, "among_namesakes": 0.7, "among_all": 0.6, "expression": "name"}
+        ],
+        "unseen": [judged | share(0.4, "ngrams")],
+        "shared": [judged | share(0.5, "commonest")],
+        "subspace": [judged | {"projection": "discriminant", "dimensions": 20, "names": "seen"}],
+        "dominance": [{"width": 768, "ruled": True} | share(0.8, "share")],
+        "agreement": [{"other_model": m, "other_layer": 12} | share(0.3, "agreement") for m in MODELS],
         "clusters": [cluster | scores for cluster in clusters],
         "strays": [row | quote | taken for row in clusters if row["cluster"] != "Ada" for _ in range(40)],
         "map": [row | quote | {"x": x, "y": x, "stray": x == 1} for x, row in enumerate(clusters[:3])],
@@ -111,7 +119,9 @@ def write_entities(run, source="mentions", words=3):
     }
     for name, rows in tables.items():
         rows = [{"model": m, "layer": 12, "metric": "euclidean"} | row for m in MODELS for row in rows]
-        write_parquet(pd.DataFrame(rows), run / "entities" / "parquet" / f"{name}.parquet")
+        write_parquet(
+            pd.DataFrame(rows).eval("depth = layer / 12"), run / "entities" / "parquet" / f"{name}.parquet"
+        )
     write_provenance(run / "entities", {source: "somewhere"})
 
 

@@ -29,7 +29,7 @@ def read(folder, name, run="run"):
 
 def test_the_summary_follows_from_the_clusters(finished):
     summary, clusters = read(finished[0], "summary"), read(finished[0], "clusters")
-    assert len(summary) == 3 * 2 * 2 * 4 * 2  # layers, metrics, conditions, measures, kinds
+    assert len(summary) == 3 * 3 * 2 * 4 * 2  # layers, metrics, conditions, measures, kinds
     assert set(clusters.query("kind == 'entity'")["size"]) == {11}
     main = summary.query("main and measure == 'published'").set_index(["condition", "kind"])
     assert set(main["layer"]) == {2}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lmgeom.clusters.cohesion import cohesion
     from lmgeom.clusters.nearest import nearest_centroid
+    from lmgeom.entities.handover import mention_vectors
     from lmgeom.entities.mentions import mention_cohesion
     from lmgeom.errors import InputError
     from lmgeom.paraphrase.method import HeadMethod, Method, WordMethod
@@ -22,6 +23,7 @@ __all__ = [
     "cohesion",
     "fused_gw",
     "mention_cohesion",
+    "mention_vectors",
     "nearest_centroid",
 ]
 
@@ -35,6 +37,7 @@ _HOMES = {
     "cohesion": "clusters.cohesion",
     "fused_gw": "transport.fused",
     "mention_cohesion": "entities.mentions",
+    "mention_vectors": "entities.handover",
     "nearest_centroid": "clusters.nearest",
 }
 

@@ -9,10 +9,15 @@ $defs:
       - const: last
 properties:
   mentions:
-    $ref: common.schema.yaml#/source
     description: >-
-      A table with `text`, `entity`, optionally `type`, and `start` and `end` or `mention`; or the JSON Lines
-      sample of Sakata et al. A path, or exactly one of the keys `path`, `url` and `example`.
+      A source or a list of them, each a table with `text`, `entity`, optionally `type`, and `start` and `end`
+      or `mention`; CoNLL-U with `Entity=`; NIF; JSON Lines documents with span lists; or the sample of
+      Sakata et al. A source is a path, or exactly one of the keys `path`, `url` and `example`.
+    if: {type: array}
+    then:
+      minItems: 1
+      items: {$ref: common.schema.yaml#/source}
+    else: {$ref: common.schema.yaml#/source}
   dump:
     $ref: common.schema.yaml#/source
     description: >-
@@ -52,6 +57,20 @@ properties:
     type: [integer, "null"]
     minimum: 2
     default: null
+  max_per_name:
+    description: >-
+      Keep this many of an entity's mentions that are spelt alike at most, which leaves room for its rarer
+      names. Below `min_size`, it keeps only the entities with several names. Without it, all.
+    type: [integer, "null"]
+    minimum: 1
+    default: null
+  expressions:
+    description: The kinds of mention to measure. The others are left out, and are no ordinary words either.
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: {enum: [name, description, pronoun, date]}
+    default: [name, description, pronoun]
   max_occurrences:
     description: Keep a random choice of this many occurrences of an ordinary word at most. Without it, all.
     type: [integer, "null"]
@@ -86,12 +105,14 @@ properties:
         items: {$ref: entities.schema.yaml#/$defs/layer}
     default: all
   metrics:
-    description: The distances to measure by. The first fills the tables, clusters and strays.
+    description: >-
+      The distances to measure by. The first fills the tables, clusters and strays. `standardised` is the
+      cosine once each dimension has mean 0 and variance 1.
     type: array
     minItems: 1
     uniqueItems: true
-    items: {enum: [euclidean, cosine]}
-    default: [euclidean, cosine]
+    items: {enum: [euclidean, cosine, standardised]}
+    default: [euclidean, cosine, standardised]
   matched_size:
     description: >-
       The size to which the size-matched comparison cuts every cluster; smaller ones sit it out. Without it,

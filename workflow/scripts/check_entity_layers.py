@@ -4,9 +4,9 @@ from lmgeom.files import write_json
 from lmgeom.pipeline.job import job
 
 with job(snakemake):
-    main_layers = {}
+    main_and_last = {}
     for label, record in zip(snakemake.params.labels, snakemake.input, strict=True):
         model = Model.load(record)
-        main_layers[label] = model.hidden_state(snakemake.params.layer, "entities.layer")
+        main_and_last[label] = model.hidden_state(snakemake.params.layer, "entities.layer"), model.layers
         hidden_states(model, snakemake.params.layers)
-    write_json(main_layers, snakemake.output[0])
+    write_json(main_and_last, snakemake.output[0])

@@ -16,7 +16,8 @@ with job(snakemake), atomic(snakemake.output[0]) as draft:
         sample, load_centroids(vectors, files.centroids), files.assignments, metrics
     )
     draws = pd.concat(filter(len, map(pd.read_parquet, files.draws)))
-    main = read_json(files.layers)[model], metrics[0]
-    for name, table in summarise(assignments, draws, main, **snakemake.params.settings).items():
+    layer, last = read_json(files.layers)[model]
+    tables = summarise(sample, assignments, draws, (layer, metrics[0]), last, **snakemake.params.settings)
+    for name, table in tables.items():
         table.insert(0, "model", model)
         write_parquet(table, draft / f"{name}.parquet")

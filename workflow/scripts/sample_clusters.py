@@ -12,9 +12,7 @@ with job(snakemake):
     files, settings = snakemake.input, snakemake.params.settings
     corpus = Corpus(files.corpus)
     dropped = corpus.dropped()
-    catalogue = read_catalogue(
-        files.types, files.redirects, corpus.redirects(), settings["wiki_titles"], dropped
-    )
+    catalogue = read_catalogue(files.types, files.redirects, corpus.redirects(), corpus.wiki_titles, dropped)
     accept = partial(is_one_subword, Tokenizer(Model.load(files.model[0]))) if files.model else None
     draw_sample(corpus, Sampling(**settings["sampling"]), dropped, catalogue, accept).save(
         snakemake.output[0]

@@ -7,9 +7,11 @@ from numpy.typing import ArrayLike
 
 from lmgeom.clusters.blocks import for_each_block, rows_at_once
 from lmgeom.clusters.centroids import cluster_sums
-from lmgeom.clusters.checks import as_codes, as_matrix
+from lmgeom.clusters.checks import as_codes, as_matrix, require_finite
 from lmgeom.clusters.distances import cosine, directions, euclidean
+from lmgeom.clusters.held_out import stays_without
 from lmgeom.clusters.nearest import CentroidIndex, nearest_centroid
+from lmgeom.clusters.standardised import STANDARDISED, check_metric, standardiser
 from lmgeom.errors import InputError
 
 
@@ -68,6 +70,7 @@ def cohesion(
     labels: ArrayLike,
     leave_one_out: bool = False,
     *,
+    leave_out: ArrayLike | None = None,
     metric: str = "euclidean",
     device: str = "auto",
 ) -> pd.DataFrame:
@@ -76,31 +79,43 @@ def cohesion(
     `labels` names the cluster of each row of `vectors`, by position. With `leave_one_out`, a vector is
     no part of the centroid it is compared with, so a singleton scores 0. Ties go to the first label in
     sorted order. Returns `size` and `cohesion` (0 to 1), indexed by sorted label.
+
+    `leave_out` gives each vector a name, and the members of a cluster that share one are left out of its
+    centroid together. A cluster with a single name can't be judged so, and gets NaN.
+    `metric` is "euclidean", "cosine" or "standardised": the cosine, once each dimension of `vectors` has
+    mean 0 and variance 1.
     """
+    check_metric(metric)
     vectors = as_matrix(vectors, "vectors")
     if not len(vectors):
         raise InputError("vectors is empty. Give at least one.")
-    codes, names = _encode_labels(labels, len(vectors))
+    codes, names = _encode_labels(labels, len(vectors), "labels")
+    if metric == STANDARDISED:
+        require_finite(vectors, "vectors")
+        vectors, metric = standardiser(vectors)(vectors), "cosine"
     sums, sizes = cluster_sums(vectors, codes, len(names))
     centroids = sums / sizes[:, None]
-    if leave_one_out:
+    if leave_out is not None:
+        groups, _ = _encode_labels(leave_out, len(vectors), "leave_out")
+        [stays] = stays_without(vectors, codes, [groups], metric, device)
+    elif leave_one_out:
         stays = assign(vectors, codes, CentroidIndex(centroids, metric, device), sizes)[1] == codes
     else:  # needs no distances, so a clear winner is never measured
         stays = nearest_centroid(vectors, centroids, metric=metric, device=device) == codes
     return pd.DataFrame({"size": sizes, "cohesion": np.bincount(codes, stays) / sizes}, index=names)
 
 
-def _encode_labels(labels: ArrayLike, length: int) -> tuple[np.ndarray, pd.Index]:
+def _encode_labels(labels: ArrayLike, length: int, name: str) -> tuple[np.ndarray, pd.Index]:
     if not pd.api.types.is_list_like(labels, allow_sets=False) or getattr(labels, "ndim", 1) != 1:
-        raise InputError("labels must be a list, 1-D array or Series with one label per vector.")
+        raise InputError(f"{name} must be a list, 1-D array or Series with one label per vector.")
     column = pd.Series(labels)
     if len(column) != length:
-        raise InputError(f"labels has {len(column)} entries but vectors has {length} rows. Give one each.")
+        raise InputError(f"{name} has {len(column)} entries but vectors has {length} rows. Give one each.")
     if isinstance(column.dtype, pd.CategoricalDtype):  # would sort, and break ties, in category order
         column = pd.Series(column.to_numpy())
     codes, names = pd.factorize(column, sort=True)
     if codes.min() < 0:
-        raise InputError(f"labels[{codes.argmin()}] is missing. Label that vector or remove it.")
+        raise InputError(f"{name}[{codes.argmin()}] is missing. Label that vector or remove it.")
     return codes, names.rename("label")
 
 

@@ -7,18 +7,34 @@ from lmgeom.errors import InputError
 from lmgeom.pipeline.run import Run
 from lmgeom.pipeline.shared import from_example
 
+_BEYOND_SPELLING = ("unseen", "shared", "subspace", "agreement")
 RESULT_NAMES = (
     *("summary", "gaps", "purity", "breakdowns", "clusters", "strays"),
     *("destinations", "ambiguous", "map", "dropped"),
+    *_BEYOND_SPELLING,
+    "dominance",
 )
 TABLE_NAMES = (
     *("data", "cohesion", "context_strays", "surface_strays", "destinations"),
     *("controls", "breakdowns", "ambiguous", "models"),
+    *_BEYOND_SPELLING,
+    "metrics",
 )
-FIGURE_NAMES = ("entity_histogram", "word_histogram", "layers", "sizes", "cluster_map")
+FIGURE_NAMES = (
+    "entity_histogram",
+    "word_histogram",
+    "layers",
+    "sizes",
+    "cluster_map",
+    *_BEYOND_SPELLING,
+    "metrics",
+)
 
 _LAYOUTS = ("mentions", "dump", "wikilinks")
-_SAMPLING = ("min_size", "max_entities", "max_mentions", "max_occurrences", "extra_sentences", "titles")
+_SAMPLING = (
+    *("min_size", "max_entities", "max_mentions", "max_per_name", "max_occurrences"),
+    *("extra_sentences", "expressions", "titles"),
+)
 _NUMBERS = re.compile(r"\{(\d{1,4})\.\.(\d{1,4})\}")
 
 
@@ -34,7 +50,7 @@ class EntityPlan:
         metrics, seed = self.settings["metrics"], run.settings["seed"]
         self.search = {"metrics": metrics, "device": run.encoder["device"]}
         self.matching = {"size": self.matched_size, "seed": seed}
-        self.summary = {"matched_size": self.matched_size, "map_names": self.settings["map"]}
+        self.summary = {"matched_size": self.matched_size, "seed": seed, "map_names": self.settings["map"]}
         self.models = run.models | {f"{label}+twice": run.models[label] for label in self.settings["twice"]}
         self._samples: dict[str, str] = {}
         self._vectors: dict[str, list[str]] = {}
@@ -59,6 +75,11 @@ class EntityPlan:
     def encoded(self, wildcards: Any) -> dict:
         """The inputs of a rule that measures one model."""
         return {"sample": self._samples[wildcards.model], "vectors": self._vectors[wildcards.model]}
+
+    def all_encoded(self) -> dict:
+        """The inputs of a rule that compares the models."""
+        vectors = [shard for shards in self._vectors.values() for shard in shards]
+        return {"samples": list(self._samples.values()), "vectors": vectors}
 
     def _layers(self) -> str | list[int | str]:
         others = self.settings["other_layers"]
@@ -91,10 +112,7 @@ class EntityPlan:
             "model": list(run.models.values())[:1] if self.settings["single_subword"] else [],
         }
         sampling = {key: self.settings[key] for key in _SAMPLING} | {"seed": run.settings["seed"]}
-        folder = run.shared.add(
-            "sample_clusters", inputs, sampling=sampling, wiki_titles=layout != "mentions"
-        )
-        return f"{folder}/sample"
+        return f"{run.shared.add('sample_clusters', inputs, sampling=sampling)}/sample"
 
     def _files(self, key: str) -> list[str]:
         given = self.settings[key]

@@ -21,7 +21,7 @@ class Sample:
     """Four tables, which refer to each other's rows by position."""
 
     texts: pd.DataFrame  # text; each is distinct
-    spans: pd.DataFrame  # text, start, end
+    spans: pd.DataFrame  # text, start, end, and a mention's expression as written
     members: pd.DataFrame  # cluster, and for each condition the span that stands for the member
     clusters: pd.DataFrame  # cluster (its name), kind, type; the entities come first
     dropped: Counter[str]
@@ -51,9 +51,11 @@ class Sample:
 
     @cached_property
     def mentions(self) -> pd.DataFrame:
-        """The entities' members, each quoted as written."""
+        """The entities' members, each quoted as written, with its `expression`."""
         members = self.members[self.is_mention]
-        return members.join(self.quote(members[WRITTEN].to_numpy()).set_index(members.index))
+        spans = members[WRITTEN].to_numpy()
+        quoted = self.quote(spans).assign(expression=self.spans["expression"].iloc[spans].to_numpy(object))
+        return members.join(quoted.set_index(members.index))
 
     def quote(self, spans: np.ndarray) -> pd.DataFrame:
         """The `sentence`, `start`, `end` and `mention` of some spans."""
@@ -102,6 +104,11 @@ class Sample:
     def load(cls, folder: StrPath) -> "Sample":
         tables = {table: pd.read_parquet(Path(folder, f"{table}.parquet")) for table in _TABLES}
         return cls(**tables, dropped=Counter(read_json(Path(folder, "dropped.json"))))
+
+
+def name_of(mention: str) -> str:
+    """Mentions that differ only in case or spacing have one name."""
+    return " ".join(mention.casefold().split())
 
 
 def no_entities(min_size: int, dropped: Counter[str]) -> InputError:

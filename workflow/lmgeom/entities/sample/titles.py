@@ -29,7 +29,7 @@ def with_titles(sample: Sample) -> Sample:
         for sentence, start, end, _, title in changed.itertuples(index=False)
     ]
     members.loc[changed.index, TITLE] = len(sample.spans) + np.arange(len(rows))
-    added = pd.DataFrame(rows, columns=sample.spans.columns, dtype=int)
+    added = pd.DataFrame(rows, columns=["text", "start", "end"], dtype=int)
     spans = pd.concat([sample.spans, added], ignore_index=True)
     return Sample(pd.DataFrame({"text": list(texts)}), spans, members, sample.clusters, sample.dropped)
 

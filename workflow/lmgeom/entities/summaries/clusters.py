@@ -9,6 +9,7 @@ from lmgeom.entities.measures.cohesion import cohesion
 from lmgeom.entities.sample.tables import WRITTEN, Sample
 from lmgeom.entities.summaries.intervals import estimates
 from lmgeom.entities.vectors.assignment import PUBLISHED, Assignment
+from lmgeom.readers.expressions import DESCRIPTION, PRONOUN
 
 _LOWER_EDGES = {"size": [2, 10, 20, 50, 100, 500], "forms": [1, 2, 3, 5], "subwords": [1, 2, 3]}
 
@@ -32,7 +33,11 @@ def describe_clusters(sample: Sample, scores: pd.DataFrame) -> pd.DataFrame:
         name = "cohesion" if measure == PUBLISHED else measure
         table[prefix + name] = rows.set_index("cluster")["cohesion"]
     table = table.assign(type=sample.clusters["type"], forms=forms.reindex(table.index, fill_value=1))
-    return table.join(spans.agg({"subwords": "mean", "unknown": "sum", "windowed": "sum"}))
+    table = table.join(spans.agg({"subwords": "mean", "unknown": "sum", "windowed": "sum"}))
+    for kind in (DESCRIPTION, PRONOUN):
+        codes = sample.mentions.loc[sample.mentions["expression"] == kind, "cluster"]
+        table[f"{kind}s"] = np.bincount(codes, minlength=len(table))
+    return table
 
 
 def break_down(sample: Sample, clusters: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:

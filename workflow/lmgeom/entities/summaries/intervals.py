@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
-_LEVEL = 0.975
+from lmgeom.entities.measures.uncertainty import LEVEL, wilson
+
 STATISTICS = ("perfect", "cohesion")
 
 
@@ -19,13 +20,12 @@ def estimates(scores: pd.DataFrame, by: list[str]) -> pd.DataFrame:
         cohesion=("cohesion", "mean"),
         error=("cohesion", "sem"),
     )
-    n, share, mean, z = table["clusters"], table["perfect"], table.pop("cohesion"), ndtri(_LEVEL)
-    centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
-    reach = z * np.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
-    margin = stdtrit(n - 1, _LEVEL) * table.pop("error")
+    n, mean = table["clusters"], table.pop("cohesion")
+    low, high = wilson(table["perfect"].to_numpy(), n.to_numpy())
+    margin = stdtrit(n - 1, LEVEL) * table.pop("error")
     return table.assign(
-        perfect_low=(centre - reach).clip(0, share),
-        perfect_high=(centre + reach).clip(share, 1),
+        perfect_low=low,
+        perfect_high=high,
         cohesion=mean,
         cohesion_low=(mean - margin).clip(lower=0),
         cohesion_high=(mean + margin).clip(upper=1),

@@ -25,7 +25,7 @@ def project(found: Assignment, names: Sequence[str]) -> pd.DataFrame:
     # Members are in the random order of their sentences.
     members = np.concatenate([np.flatnonzero(codes == cluster)[:_POINTS_EACH] for cluster in chosen])
     spans = sample.members[WRITTEN].to_numpy()[members]
-    vectors = found.read(spans).astype(np.float64)
+    vectors = found.space.read(spans).astype(np.float64)
     varies = np.ptp(vectors, axis=0).any()
     x, y = PCA(2, svd_solver="full").fit_transform(vectors).T if varies else (0.0, 0.0)
     points = sample.clusters.iloc[codes[members]].reset_index(drop=True)

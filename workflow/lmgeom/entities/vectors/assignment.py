@@ -12,6 +12,7 @@ from lmgeom.clusters.cohesion import assign_with_distances
 from lmgeom.clusters.nearest import CentroidIndex
 from lmgeom.entities.sample.tables import WRITTEN, Sample
 from lmgeom.entities.vectors.centroids import WORDS, Centroids, Layers, ReadVectors, in_batches
+from lmgeom.entities.vectors.spaces import Space
 from lmgeom.files import StrPath, atomic
 
 PUBLISHED, LEAVE_ONE_OUT = "published", "leave_one_out"
@@ -23,9 +24,8 @@ class Assignment:
     """A sample at one hidden state and under one metric, which is what a measure is given."""
 
     sample: Sample
-    read: ReadVectors
-    centroids: Centroids
-    metric: str
+    space: Space
+    centroids: Centroids  # in `space`
     nearest: pd.DataFrame  # a row a member, and a column of clusters for each (condition, measure)
 
 
@@ -34,7 +34,9 @@ def assign_members(
 ) -> Assignment:
     """Entities and words are searched apart, so that the large search, of words among words, serves every
     condition. An entity wins a tie with a word, being the lower index."""
-    indexes = {name: CentroidIndex(points, metric, device) for name, points in centroids.items()}
+    space = Space(sample, read, metric)
+    read, centroids = space.read, space.centroids(centroids)
+    indexes = {name: CentroidIndex(points, space.distance, device) for name, points in centroids.items()}
     members, entities, sizes = sample.members, sample.entity_count, np.bincount(sample.codes)
     columns = pd.MultiIndex.from_product([sample.conditions, [PUBLISHED, LEAVE_ONE_OUT]])
     nearest, (number, shards) = pd.DataFrame(np.int32(-1), members.index, columns), shard
@@ -54,7 +56,7 @@ def assign_members(
         word = assign_with_distances(vectors, codes, indexes[WORDS], sizes[entities:])
         for condition in sample.conditions:
             keep(condition, batch, indexes[condition].nearest(vectors), word)
-    return Assignment(sample, read, centroids, metric, nearest[nearest[WRITTEN, PUBLISHED] >= 0])
+    return Assignment(sample, space, centroids, nearest[nearest[WRITTEN, PUBLISHED] >= 0])
 
 
 def write_assignments(
@@ -74,4 +76,5 @@ def load_assignments(
     for layer, read, centroids in layers:
         for metric in metrics:
             shards = (pd.read_parquet(Path(folder, f"{layer}-{metric}.parquet")) for folder in folders)
-            yield layer, Assignment(sample, read, centroids, metric, pd.concat(shards).sort_index())
+            space = Space(sample, read, metric)
+            yield layer, Assignment(sample, space, space.centroids(centroids), pd.concat(shards).sort_index())

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from lmgeom.report.html.charts import chart, dots, error_bars, label, line, named_rows, published_marks
+from lmgeom.report.html.charts import GREY, chart, dots, error_bars, label, line, named_rows, published_marks
 from lmgeom.report.pdf.style import COLOURS
-from lmgeom.report.views.entities import controls, plots, tables
+from lmgeom.report.views.entities import controls, name_plots, name_tables, plots, tables
 from lmgeom.report.views.entities.findings import findings
+from lmgeom.report.views.entities.name_findings import ruled_layers
 from lmgeom.report.views.entities.results import KINDS, MEASURES, EntityResults, where
 from lmgeom.report.views.entities.search import searchable
 from lmgeom.report.views.plot import Plot
@@ -28,6 +29,15 @@ def section(folder: Path, provenance: dict) -> dict:
         "layers": _layers(plots.by_layer(results)),
         "comparison": controls.models(results) if len(results.models) > 1 else None,
         "ambiguous": controls.ambiguous(results),
+        "beyond": {
+            view.__name__: {"table": tables.TABLES[view.__name__](results), "charts": _grid(view(results))}
+            for view in name_plots.CURVES
+        },
+        "ruled": ruled_layers(results),
+        "agreement": {
+            "table": name_tables.agreement(results),
+            "charts": _matrices(name_plots.agreement(results)),
+        },
         "models": {model: _of_model(EntityResults(folder / "parquet", model)) for model in results.models},
         "dropped": tables.dropped(results),
     }
@@ -35,6 +45,7 @@ def section(folder: Path, provenance: dict) -> dict:
 
 def _of_model(results: EntityResults) -> dict:
     return {
+        "setting": results.setting,
         "controls": controls.controls(results),
         "breakdowns": controls.breakdowns(results),
         "destinations": tables.destinations(results),
@@ -63,16 +74,49 @@ def _layers(plot: Plot) -> dict[str, list[dict]]:
     }
 
 
-def _curves(plot: Plot, rows: pd.DataFrame, kind: str) -> dict:
-    traces = []
-    for place, (model, curve) in enumerate(rows.groupby("series", sort=False)):
-        bars = error_bars(curve["value"], curve["low"], curve["high"]) | {"thickness": 0.7}
-        traces.append(line(model, curve["x"], curve["value"], place, error_y=bars))
-        if curve["sparse"].any():
-            traces[-1]["line"]["dash"] = "dot"
-    x = {"title": plot.x, "tickvals": sorted(set(rows["x"]))}
-    y = {"title": f"{kind}: {plot.y.lower()}", "range": [-3, 103], "hoverformat": ".1f"}
-    return chart(traces, plot.title.replace("Clusters", kind), x, y, hovermode="x", showlegend=True)
+def _grid(plot: Plot) -> dict[str, list[dict]]:
+    """For each row, a chart for each panel."""
+    return {
+        row: [_curves(plot, own, panel) for panel, own in rows.groupby("panel", sort=False)]
+        for row, rows in plot.rows.groupby("row", sort=False)
+    }
+
+
+def _curves(plot: Plot, rows: pd.DataFrame, panel: str) -> dict:
+    traces, series = [], plot.rows["series"].unique().tolist()
+    for name, curve in rows.groupby("series", sort=False):
+        trace = line(name, curve["x"].round(3), curve["value"].round(2), series.index(name))
+        if "baseline" in curve and curve["baseline"].any():
+            dash = "dot" if name == series[-1] else "dash"
+            trace |= {"mode": "lines", "line": {"color": GREY, "dash": dash, "width": 1.2}}
+        else:
+            bars = error_bars(*(curve[column].round(2) for column in ("value", "low", "high")))
+            trace |= {"error_y": bars | {"thickness": 0.7}, "customdata": curve["layer"]}
+            trace["hovertemplate"] = "%{y:.1f} at hidden state %{customdata}"
+            trace["line"] |= {"dash": "dot"} if curve["sparse"].any() else {}
+        traces.append(trace)
+    x: dict = {"title": plot.x, "type": "log" if plot.log_x else "linear"}
+    x |= {"tickvals": sorted(set(rows["x"]))} if rows["x"].dtype.kind == "i" else {}
+    y = {"title": f"{panel}: {plot.y.lower()}", "range": [-3, 103], "hoverformat": ".1f"}
+    return chart(traces, f"{panel}: {plot.title.lower()}", x, y, hovermode="x", showlegend=True)
+
+
+def _matrices(plot: Plot) -> dict[str, list[dict]]:
+    states = plot.rows.drop_duplicates("x").sort_values("x")
+    names = [
+        label(f"{model}, {layer}") for model, layer in zip(states["model"], states["layer"], strict=True)
+    ]
+    starts = [names[x] for x in states.drop_duplicates("model")["x"]]
+    axis, charts = {"tickvals": starts, "type": "category", "showgrid": False, "automargin": True}, {}
+    for panel, cells in plot.rows.groupby("panel", sort=False):
+        z = cells.pivot(index="y", columns="x", values="value").round(2).to_numpy()
+        heat = {"type": "heatmap", "x": names, "y": names, "z": z, "zmin": -1, "zmax": 1}
+        heat |= {"colorscale": "RdBu", "reversescale": True, "colorbar": {"title": {"text": plot.y}}}
+        heat["hovertemplate"] = "%{x}<br>%{y}<br>ρ %{z}<extra></extra>"
+        charts[panel] = [
+            chart([heat], plot.title, axis | {"title": plot.x}, axis | {"autorange": "reversed"}, 560)
+        ]
+    return charts
 
 
 def _map(plot: Plot) -> dict:

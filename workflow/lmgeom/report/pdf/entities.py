@@ -2,8 +2,9 @@
 
 import textwrap
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from itertools import cycle, product
+from itertools import cycle
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -12,12 +13,12 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
+from lmgeom.report.pdf.grids import MARKERS, curves, matrices
 from lmgeom.report.pdf.style import COLOURS, COLUMN_INCHES
-from lmgeom.report.views.entities import plots
+from lmgeom.report.views.entities import name_plots, plots
 from lmgeom.report.views.entities.results import KINDS, MEASURES, METRICS, EntityResults, where
 
 _KIND_COLOURS = dict(zip(KINDS.values(), COLOURS, strict=False))
-_MARKERS = "os^Dv<>p"
 
 
 def histogram(canvas: Figure, results: EntityResults, kind: str) -> None:
@@ -32,21 +33,10 @@ def histogram(canvas: Figure, results: EntityResults, kind: str) -> None:
 
 
 def layers(canvas: Figure, results: EntityResults) -> None:
-    canvas.set_size_inches(2 * COLUMN_INCHES, 4.0)
-    plot, grid = plots.by_layer(results), canvas.subplots(2, 2, sharex=True, sharey=True)
-    panels = product((MEASURES["published"], MEASURES["size_matched"]), KINDS.values())
-    for axes, (measure, kind) in zip(grid.flat, panels, strict=True):
-        for model, colour, marker in zip(results.models, cycle(COLOURS), cycle(_MARKERS)):
-            curve = where(plot.rows, metric=METRICS[results.metric], measure=measure, kind=kind, series=model)
-            x, line = curve["x"], ":" if curve["sparse"].any() else "-"
-            axes.plot(x, curve["value"], line, color=colour, marker=marker, markersize=3, linewidth=1)
-            axes.fill_between(x, curve["low"], curve["high"], color=colour, alpha=0.12, linewidth=0)
-        axes.set(title=f"{kind}, {measure.lower()}", ylim=(-3, 103))
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 4]))
-    canvas.supylabel(plot.y, fontsize=8)
-    for axes in grid[1]:
-        axes.set_xlabel(plot.x)
-    canvas.legend(grid[0, 0].lines, results.models, loc="outside lower center", ncols=3)
+    plot = plots.by_layer(results)
+    rows = where(plot.rows, metric=METRICS[results.metric])
+    rows = rows[rows["measure"].isin([MEASURES["published"], MEASURES["size_matched"]])]
+    curves(canvas, replace(plot, rows=rows.assign(row=rows["measure"], panel=rows["kind"], baseline=False)))
 
 
 def sizes(canvas: Figure, results: EntityResults) -> None:
@@ -54,9 +44,7 @@ def sizes(canvas: Figure, results: EntityResults) -> None:
     plot, panels = plots.by_size(results), canvas.subplots(1, 3, sharex=True, sharey=True)
     groups = plot.rows["x"].cat.categories
     for axes, measure in zip(panels, MEASURES.values(), strict=False):
-        for (kind, colour), marker, shift in zip(
-            _KIND_COLOURS.items(), _MARKERS, (-0.06, 0.06), strict=False
-        ):
+        for (kind, colour), marker, shift in zip(_KIND_COLOURS.items(), MARKERS, (-0.06, 0.06), strict=False):
             curve = where(plot.rows, measure=measure, kind=kind)
             share, low, high = curve[["value", "low", "high"]].to_numpy().T
             style = {"color": colour, "marker": marker, "markersize": 3, "linewidth": 1}
@@ -72,7 +60,7 @@ def cluster_map(canvas: Figure, results: EntityResults) -> None:
     canvas.set_size_inches(COLUMN_INCHES, 3.4)
     plot, axes, handles, labels = plots.cluster_map(results), canvas.subplots(), [], []
     groups = plot.rows.groupby("series", sort=False)
-    for (name, points), colour, marker in zip(groups, cycle(COLOURS), cycle(_MARKERS)):
+    for (name, points), colour, marker in zip(groups, cycle(COLOURS), cycle(MARKERS)):
         faces = np.where(points["stray"], "none", colour)
         axes.scatter(points["x"], points["y"], 12, marker=marker, fc=faces, ec=colour, linewidths=0.6)
         handles.append(Line2D([], [], color=colour, marker=marker, markersize=4, linestyle=""))
@@ -102,7 +90,13 @@ def _make_legible(text: Text) -> None:
     text.set_text(textwrap.fill(name.encode("ascii", "backslashreplace").decode(), 24, max_lines=2))
 
 
+def _drawn(draw: Callable, view: Callable, canvas: Figure, results: EntityResults) -> None:
+    draw(canvas, view(results))
+
+
 FIGURES: dict[str, Callable[[Figure, EntityResults], None]] = {
     **{f"{kind}_histogram": partial(histogram, kind=kind) for kind in KINDS},
     **{draw.__name__: draw for draw in (layers, sizes, cluster_map)},
+    **{view.__name__: partial(_drawn, curves, view) for view in name_plots.CURVES},
+    "agreement": partial(_drawn, matrices, name_plots.agreement),
 }

@@ -16,3 +16,4 @@ class Plot:
     title: str
     x: str  # the axes' labels
     y: str
+    log_x: bool = False

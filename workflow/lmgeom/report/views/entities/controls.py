@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from lmgeom.report.views.entities.results import CONDITIONS, KINDS, MEASURES, EntityResults, per_cent, where
+from lmgeom.report.views.entities.results import CONDITIONS, KINDS, MEASURES, EntityResults, interval, where
 from lmgeom.report.views.table import Table, best
 
 _GROUPINGS = {"type": "Type", "size": "Size", "forms": "Surface forms", "subwords": "Subwords"}
@@ -16,8 +16,8 @@ def controls(results: EntityResults) -> Table:
     for condition in sorted(set(summary["condition"]), reverse=True):
         for measure in summary["measure"].unique():
             key = {"condition": condition, "measure": measure}
-            shares = [_interval(where(summary, **key, kind=kind)) for kind in KINDS]
-            rows.append((CONDITIONS[condition], MEASURES[measure], *shares, _interval(where(gaps, **key))))
+            shares = [interval(where(summary, **key, kind=kind)) for kind in KINDS]
+            rows.append((CONDITIONS[condition], MEASURES[measure], *shares, interval(where(gaps, **key))))
     cells = pd.DataFrame(rows, columns=["Mentions", "Measure", *KINDS.values(), "Gap"])
     matched = where(summary, measure="size_matched").iloc[0]
     caption = (
@@ -26,7 +26,7 @@ def controls(results: EntityResults) -> Table:
         f"cluster is cut to {matched['vectors'] // matched['clusters']} members; there are as many word "
         "clusters as entities."
     )
-    return _in_blocks(cells, caption, dict.fromkeys([*KINDS.values(), "Gap"], ""))
+    return in_blocks(cells, caption, dict.fromkeys([*KINDS.values(), "Gap"], ""))
 
 
 def breakdowns(results: EntityResults) -> Table:
@@ -40,13 +40,13 @@ def breakdowns(results: EntityResults) -> Table:
     headings = [MEASURES[measure] for measure in measures]
     cells = pd.DataFrame(rows, columns=["By", "Kind", "Group", "Clusters", *headings])
     caption = f"Clusters with 100% cohesion, in per cent, by group; mentions as written ({results.setting})."
-    return _in_blocks(cells, caption, {"Clusters": ",d"} | dict.fromkeys(headings, ".1f"))
+    return in_blocks(cells, caption, {"Clusters": ",d"} | dict.fromkeys(headings, ".1f"))
 
 
 def ambiguous(results: EntityResults) -> Table:
     headings = {"commonest": "Commonest", "among_namesakes": "Among namesakes", "among_all": "Among all"}
     rows = []
-    for model, names in results.of_models("ambiguous").groupby("model", sort=False):
+    for model, names in results.of_models("ambiguous", expression="name").groupby("model", sort=False):
         mentions = names["mentions"].sum()
         accuracies = names["mentions"] @ names[list(headings)] / mentions * 100
         rows.append((model, len(names), mentions, *accuracies))
@@ -76,17 +76,10 @@ def models(results: EntityResults) -> Table:
         "Models compared on the same clusters, with mentions as written: clusters with 100% cohesion by each "
         "measure, and the F1 of leave-one-out purity and inverse purity, all in per cent."
     )
-    return _in_blocks(cells, caption, {"Layer": "d"} | dict.fromkeys(shares.columns, ".1f"), bold)
+    return in_blocks(cells, caption, {"Layer": "d"} | dict.fromkeys(shares.columns, ".1f"), bold)
 
 
-def _interval(rows: pd.DataFrame) -> str | None:
-    if rows.empty:
-        return None
-    share, low, high = per_cent(rows).iloc[0]
-    return f"{share:.1f} [{low:.1f}, {high:.1f}]".replace("-", "−")
-
-
-def _in_blocks(cells: pd.DataFrame, caption: str, formats: dict, bold: Collection = ()) -> Table:
+def in_blocks(cells: pd.DataFrame, caption: str, formats: dict, bold: Collection = ()) -> Table:
     """Rule off the runs of the first column, and name each once, as each kind within it."""
     first = cells.columns[0]
     rules = list(cells.index[~cells[first].duplicated()])

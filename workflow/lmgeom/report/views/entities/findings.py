@@ -1,6 +1,9 @@
 """The entity study's results in a few sentences."""
 
-from lmgeom.report.views.entities.results import KINDS, EntityResults, where
+import pandas as pd
+
+from lmgeom.report.views.entities.name_findings import beyond_spelling
+from lmgeom.report.views.entities.results import KINDS, METRICS, EntityResults, where
 
 
 def findings(results: EntityResults, published: dict[tuple[str, str], float]) -> list[str]:
@@ -12,7 +15,8 @@ def findings(results: EntityResults, published: dict[tuple[str, str], float]) ->
     )
     sentences = [
         f"{' and '.join(shares)} form a clean cluster.",
-        "In a clean cluster, every vector's nearest centroid is its own.",
+        "In a clean cluster, every vector's nearest centroid is its own: "
+        f"the published measure, here by {METRICS[results.metric]}.",
     ]
     if published:
         entities, words = (published["written", kind] for kind in KINDS)
@@ -25,23 +29,26 @@ def findings(results: EntityResults, published: dict[tuple[str, str], float]) ->
         sentences.append(
             f"With each mention replaced by its title, {row.perfect:.1%} of entities are clean{beside}."
         )
-    return sentences + _gap(results) + _spelling(results)
+    return sentences + _gap(results) + _spelling(results) + beyond_spelling(results)
 
 
 def _gap(results: EntityResults) -> list[str]:
     gaps = results.main("gaps", condition="written").set_index("measure")
     if not {"published", "balanced"} <= set(gaps.index):
         return []
-    last = gaps.loc["balanced"]
-    low, high = last["perfect_low"], last["perfect_high"]
-    verdict = (
-        "entities are ahead" if low > 0 else "words are ahead" if high < 0 else "no clear difference is left"
-    )
     return [
-        f"With equal cluster sizes, as many words as entities, and no member pulling its own centroid, "
-        f"{verdict}: the entities' lead goes from {_points(gaps.at['published', 'perfect'])} to "
-        f"{_points(last['perfect'])} points (95% interval {_points(low)} to {_points(high)})."
+        f"By the published measure, {_lead(gaps.loc['published'])}. With equal cluster sizes, as many words "
+        f"as entities, and no member pulling its own centroid, {_lead(gaps.loc['balanced'])}."
     ]
+
+
+def _lead(gap: pd.Series) -> str:
+    points, low, high = (100 * gap[f"perfect{end}"] for end in ("", "_low", "_high"))
+    if low > 0:
+        return f"entities are ahead by {points:.0f} points (95% interval {low:.0f} to {high:.0f})"
+    if high < 0:
+        return f"words are ahead by {-points:.0f} points (95% interval {-high:.0f} to {-low:.0f})"
+    return f"neither kind is clearly ahead (from {abs(low):.0f} points for words to {high:.0f} for entities)"
 
 
 def _spelling(results: EntityResults) -> list[str]:
@@ -52,7 +59,3 @@ def _spelling(results: EntityResults) -> list[str]:
     return [
         f"At hidden state 0, which knows only spelling and position, {curve[0]:.1%} of entities are clean."
     ]
-
-
-def _points(share: float) -> str:
-    return str(round(100 * share)).replace("-", "−")

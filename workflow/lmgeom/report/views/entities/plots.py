@@ -19,7 +19,7 @@ def histogram(results: EntityResults, kind: str) -> Plot:
     cohesion = results.main("clusters", kind=kind)["cohesion"].to_numpy()
     counts = np.bincount(np.floor(cohesion * 20 + 1e-9).astype(int), minlength=21)
     rows = pd.DataFrame({"x": np.arange(21) * 5, "value": counts})
-    return Plot(rows, f"{KINDS[kind]} (n = {len(cohesion):,})", "Cohesion (%)", "Clusters")
+    return Plot(rows, f"{KINDS[kind]} (n = {len(cohesion):,})", "Cohesion, published measure (%)", "Clusters")
 
 
 def by_measure(results: EntityResults) -> Plot:
@@ -27,12 +27,22 @@ def by_measure(results: EntityResults) -> Plot:
     return Plot(rows, "Share of clusters with no stray, by measure", _PERFECT, "")
 
 
+def along_layers(results: EntityResults, rows: pd.DataFrame, title: str, y: str) -> Plot:
+    """A `series` for each `model` of the rows. Several models share an axis of relative depth.
+
+    A series is `sparse` if it passes over hidden states that were not measured.
+    """
+    relative = len(results.models) > 1
+    rows = rows.assign(series=rows["model"], x=rows["depth" if relative else "layer"])
+    rows["sparse"] = rows.groupby("series")["layer"].transform(lambda layers: layers.diff().max() > 1)
+    axis = "Relative depth (0: embeddings, 1: last layer)" if relative else "Hidden state (0: embeddings)"
+    return Plot(rows.drop(columns=["model", "depth"]), title, axis, y)
+
+
 def by_layer(results: EntityResults) -> Plot:
-    """A series for each model. It is `sparse` if it passes over hidden states that were not measured."""
     rows = results.everything("summary", condition="written")
-    rows = _shares(rows, metric=rows["metric"].map(METRICS), series=rows["model"], x=rows["layer"])
-    rows["sparse"] = rows.groupby("series")["x"].transform(lambda layers: layers.diff().max() > 1)
-    return Plot(rows, "Clusters with no stray, by layer", "Hidden state (0: embeddings)", _PERFECT)
+    rows = _shares(rows, metric=rows["metric"].map(METRICS)).join(rows[["model", "layer", "depth"]])
+    return along_layers(results, rows, "Clusters with no stray, by layer", _PERFECT)
 
 
 def by_size(results: EntityResults) -> Plot:
@@ -48,4 +58,9 @@ def cluster_map(results: EntityResults) -> Plot:
     points = results.main("map")
     series = points["cluster"] + np.where(points["kind"] == "word", " [word]", "")
     rows = points[["x", "y", "stray"]].assign(series=series, context=in_context(points, 45))
-    return Plot(rows, "Hollow points are strays", "First principal component", "Second principal component")
+    return Plot(
+        rows,
+        "Hollow points are leave-one-out strays",
+        "First principal component",
+        "Second principal component",
+    )

@@ -1,5 +1,6 @@
 """The entity study's result tables, and the words that tables and figures use for their values."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -7,7 +8,11 @@ import pandas as pd
 from lmgeom.files import StrPath
 
 KINDS = {"entity": "Entities", "word": "Ordinary words"}
-METRICS = {"euclidean": "Euclidean distance", "cosine": "cosine distance"}
+METRICS = {
+    "euclidean": "Euclidean distance",
+    "cosine": "cosine distance",
+    "standardised": "standardised metric",
+}
 CONDITIONS = {"title": "Title", "written": "As written"}
 MEASURES = {
     "published": "Published",
@@ -15,25 +20,40 @@ MEASURES = {
     "size_matched": "Size-matched",
     "balanced": "Balanced",
 }
+GROUPS = {
+    "all": "All names",
+    **{grade: grade.capitalize() for grade in ("contained", "similar", "distant", "unlike")},
+    **{grade: f"{grade.capitalize()} ambiguity" for grade in ("low", "medium", "high")},
+    "description": "Descriptions",
+    "pronoun": "Pronouns",
+}
 
 
 class EntityResults:
-    """Reads `<name>.parquet` from a folder. `model`, by default the first, fills the published tables."""
+    """Tables by name, or a folder of `<name>.parquet`. `model`, by default the first, is the main one."""
 
-    def __init__(self, folder: StrPath, model: str | None = None) -> None:
-        self._folder = Path(folder)
+    def __init__(self, source: StrPath | Mapping[str, pd.DataFrame], model: str | None = None) -> None:
+        self._source = source
         main = self.everything("summary", main=True)
         self._main = main[["model", "layer", "metric"]].drop_duplicates()
         self.models: list[str] = self._main["model"].tolist()
         self.model, self.layer, self.metric = self._main.iloc[self.models.index(model) if model else 0]
+        self.metrics: list[str] = self.everything("summary")["metric"].unique().tolist()
+        self.compared_metrics = [each for each in self.metrics if each in (self.metric, "standardised")]
         self.setting = f"{self.model}, hidden state {self.layer}, {METRICS[self.metric]}"
 
     def everything(self, name: str, **values: object) -> pd.DataFrame:
-        return where(pd.read_parquet(self._folder / f"{name}.parquet"), **values)
+        if isinstance(self._source, Mapping):
+            return where(self._source[name], **values)
+        return where(pd.read_parquet(Path(self._source, f"{name}.parquet")), **values)
 
     def of_models(self, name: str, **values: object) -> pd.DataFrame:
         """Every model's rows at its main layer and metric."""
         return self.everything(name, **values).merge(self._main)
+
+    def at_main_layers(self, name: str, **values: object) -> pd.DataFrame:
+        """As `of_models`, but under every metric."""
+        return self._main[["model", "layer"]].merge(self.everything(name, **values))
 
     def main(self, name: str, **values: object) -> pd.DataFrame:
         return self.of_models(name, model=self.model, **values)
@@ -45,9 +65,17 @@ def where(table: pd.DataFrame, **values: object) -> pd.DataFrame:
     return table
 
 
-def per_cent(rows: pd.DataFrame) -> pd.DataFrame:
-    """The share of perfect clusters as `value`, with its interval's `low` and `high`."""
-    return rows[["perfect", "perfect_low", "perfect_high"]].set_axis(["value", "low", "high"], axis=1) * 100
+def per_cent(rows: pd.DataFrame, column: str = "perfect") -> pd.DataFrame:
+    """A share, by default that of perfect clusters, as `value`, with its interval's `low` and `high`."""
+    return rows[[column, f"{column}_low", f"{column}_high"]].set_axis(["value", "low", "high"], axis=1) * 100
+
+
+def interval(rows: pd.DataFrame, column: str = "perfect") -> str | None:
+    """The first row's share in per cent, as a table prints it."""
+    if rows.empty:
+        return None
+    share, low, high = per_cent(rows, column).iloc[0]
+    return (f"{share:.1f}" + f" [{low:.1f}, {high:.1f}]" * (low <= high)).replace("-", "−")
 
 
 def in_context(members: pd.DataFrame, reach: int) -> list[tuple[str, str, str]]:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from lmgeom.report.views.entities.controls import ambiguous, breakdowns, controls, models
+from lmgeom.report.views.entities.name_tables import agreement, metrics, shared, subspace, unseen
 from lmgeom.report.views.entities.results import KINDS, EntityResults
 from lmgeom.report.views.table import Table, best
 
@@ -21,7 +22,7 @@ def cohesion(results: EntityResults) -> Table:
     shares = rows.pivot(index="kind", columns="condition", values="perfect").sort_index(axis=1) * 100
     shares = shares.rename(columns={"title": "Context varies", "written": "Context and surface vary"})
     cells = shares.rename(index=KINDS).reset_index(names="Kind")
-    caption = f"Clusters with 100% cohesion, in per cent ({results.setting})."
+    caption = f"Clusters with 100% cohesion, in per cent ({_by(results)})."
     return Table(cells, caption, dict.fromkeys(shares.columns, ".2f"), best(cells, shares.columns, digits=2))
 
 
@@ -32,7 +33,8 @@ def context_strays(results: EntityResults) -> Table:
     )
     rows = [(_labelled(*entity), _takers(group)) for entity, group in _largest(strays, ["cluster", "type"])]
     form = "replaced by its title" if has_titles else "as written"
-    caption = f"The entities that lose most mentions to other clusters, with each mention {form}."
+    caption = f"The entities that lose most mentions to other clusters, with each mention {form}"
+    caption += f" ({_by(results)})."
     cells = pd.DataFrame(rows, columns=["Entity", "Mixes with"])
     return Table(cells, _noting_none(caption, cells), wrap={"Entity": 0.34, "Mixes with": 0.56})
 
@@ -43,10 +45,11 @@ def surface_strays(results: EntityResults) -> Table:
     groups = _largest(strays, ["cluster", "type", "mention"])
     rows = [(_labelled(name, kind), _short(form), _takers(group)) for (name, kind, form), group in groups]
     caption = (
-        "The surface forms that most often stray where the entity's title, in the same sentence, does not."
+        "The surface forms that most often stray where the entity's title, in the same sentence, does not"
     )
     if "title_cohesion" not in results.everything("clusters"):
-        caption = "The surface forms that most often stray."
+        caption = "The surface forms that most often stray"
+    caption += f" ({_by(results)})."
     cells = pd.DataFrame(rows, columns=["Entity", "As written", "Mixes with"])
     wrap = {"Entity": 0.29, "As written": 0.23, "Mixes with": 0.4}
     return Table(cells, _noting_none(caption, cells), wrap=wrap)
@@ -59,8 +62,11 @@ def destinations(results: EntityResults) -> Table:
         for category, same, other, chance in rows[["category", "same", "other", "chance"]].to_numpy()
     ]
     cells = pd.DataFrame(lines, columns=["Category", "Strays", "Same : other category", "By chance"])
-    caption = "Where stray mentions land, as written. Ordinary words are a category of their own."
-    return Table(cells, caption, {"Strays": ",d", "Same : other category": "", "By chance": ""})
+    caption = (
+        f"Where stray mentions land, as written ({_by(results)}). Ordinary words are a category of their own."
+    )
+    formats = {"Strays": ",d", "Same : other category": "", "By chance": ""}
+    return Table(cells, caption, formats)
 
 
 def dropped(results: EntityResults) -> Table:
@@ -68,6 +74,10 @@ def dropped(results: EntityResults) -> Table:
     cells = pd.DataFrame({"Model": rows["model"], "Reason": rows["reason"], "Records": rows["count"]})
     caption = "Records left out of the entity study, from reading to tokenizing."
     return Table(cells, _noting_none(caption, cells), {"Records": ",d"})
+
+
+def _by(results: EntityResults) -> str:
+    return f"published measure; {results.setting}"
 
 
 def _ratio(same: int, other: int) -> str | None:
@@ -96,4 +106,7 @@ def _noting_none(caption: str, cells: pd.DataFrame) -> str:
 
 
 _PUBLISHED = data, cohesion, context_strays, surface_strays, destinations
-TABLES = {make.__name__: make for make in (*_PUBLISHED, controls, breakdowns, ambiguous, models)}
+_BEYOND_SPELLING = unseen, shared, metrics, subspace, agreement
+TABLES = {
+    make.__name__: make for make in (*_PUBLISHED, controls, breakdowns, ambiguous, models, *_BEYOND_SPELLING)
+}
