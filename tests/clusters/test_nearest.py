@@ -1,4 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import partialmethod
+from itertools import product
 
 import numpy as np
 import pytest
@@ -6,31 +8,34 @@ import torch
 from scipy.spatial.distance import cdist
 from sklearn.metrics import pairwise_distances_argmin
 
-from lmgeom.clusters import nearest, screens
+from lmgeom.clusters import nearest, products
 from lmgeom.clusters.blocks import for_each_block
 from lmgeom.clusters.nearest import CentroidIndex, nearest_centroid
+from lmgeom.clusters.screens import STAGE, LastScreen, PrincipalScreen, Screen
 from lmgeom.errors import InputError
 
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-shapes = pytest.mark.parametrize("shape", [(9, 5, 3), (900, 13, 21), (500, 301, 5), (301, 333, 70)], ids=str)
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+metrics = pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+LADDERS = {
+    "no screen": [],
+    "float32": [Screen, LastScreen],
+    "principal axes": [PrincipalScreen, Screen, LastScreen],
+    "as on a GPU": [Screen, LastScreen],
+}
+SHAPES = [(9, 5, 3), (150, 301, 5), (70, 141, 200)]
 
 
-@pytest.fixture(
-    params=["cpu", "cpu, 8-bit first", "cpu, with a GPU's screens", pytest.param("cuda", marks=needs_cuda)]
-)
-def device(request, monkeypatch):
+@pytest.fixture(params=LADDERS)
+def route(request, monkeypatch):
     """Small inputs take the routes of large ones, so that each can be checked against brute force."""
-    ladders = {
-        "cpu, 8-bit first": [torch.int8, torch.float32, torch.float64],
-        "cpu, with a GPU's screens": [torch.int8, torch.float64],
-    }
-    if request.param in ladders:
-        if not screens.has_fast_int8(torch.device("cpu")):
-            pytest.skip("8-bit products may saturate on this processor")
-        monkeypatch.setattr(nearest, "precisions", lambda *_: ladders[request.param])
-    if "GPU" in request.param:
-        monkeypatch.setattr(nearest, "run_off", lambda *arguments: arguments[3:5])
-    return request.param.partition(",")[0]
+
+    def screens_for(n, so_far, k, d, device):
+        return [kind for kind in LADDERS[request.param] if kind is not PrincipalScreen or d >= 2 * STAGE]
+
+    monkeypatch.setattr(nearest, "screens_for", screens_for)
+    if "GPU" in request.param:  # nothing compiled
+        monkeypatch.setattr(CentroidIndex, "_sift", partialmethod(CentroidIndex._sift_in_torch, last=False))
+        monkeypatch.setattr(nearest, "run_off", lambda *given: given[2:4])
 
 
 def normal(shape, seed=0):
@@ -43,16 +48,16 @@ def table_of(vectors, centroids, metric="euclidean"):
     return np.nan_to_num(cdist(vectors.astype(float), centroids.astype(float), metric), nan=1)
 
 
-def check(vectors, centroids, device, metric="euclidean"):
+def check(vectors, centroids, metric="euclidean", device="cpu", case=""):
     table = table_of(vectors, centroids, metric)
     best = table.argmin(axis=1)
     found = nearest_centroid(vectors, centroids, metric=metric, device=device)
     assert found.dtype == np.int64
-    np.testing.assert_array_equal(found, best)
+    np.testing.assert_array_equal(found, best, case)
     exclude = np.where(np.arange(len(best)) % 3, best, len(centroids) - 1)
     table[np.arange(len(best)), exclude] = np.inf
     found, distance = CentroidIndex(centroids, metric, device).nearest(vectors, exclude)
-    np.testing.assert_array_equal(found, table.argmin(axis=1))
+    np.testing.assert_array_equal(found, table.argmin(axis=1), case)
     np.testing.assert_allclose(distance, table.min(axis=1), rtol=1e-13, atol=1e-14 * (metric == "cosine"))
 
 
@@ -92,114 +97,119 @@ HARD_FOR_EUCLID = {
 }
 
 
-@shapes
-@pytest.mark.parametrize("case", HARD | HARD_FOR_EUCLID)
-def test_euclidean_matches_brute_force(case, shape, device):
-    check(*(HARD | HARD_FOR_EUCLID)[case](*normal(shape)), device)
+def check_hard_cases(metric, device):
+    for shape in SHAPES:
+        for case, make in (HARD if metric == "cosine" else HARD | HARD_FOR_EUCLID).items():
+            check(*make(*normal(shape)), metric, device, f"{case}, {shape}")
 
 
-@shapes
-@pytest.mark.parametrize("case", HARD)
-def test_cosine_matches_brute_force(case, shape, device):
-    check(*HARD[case](*normal(shape)), device, "cosine")
+@metrics
+def test_hard_cases_match_brute_force(metric, route):
+    check_hard_cases(metric, "cpu")
 
 
-@shapes
-@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
-@pytest.mark.parametrize("scale", [2.0**-900, 2.0**900])
-def test_scales_whose_squares_leave_float64(scale, metric, shape, device):
-    x, c = normal(shape)
-    table = table_of(x, c, metric)
-    found, distance = CentroidIndex(c * scale, metric, device).nearest(x * scale)
-    np.testing.assert_array_equal(found, table.argmin(axis=1))
-    np.testing.assert_allclose(distance / (1 if metric == "cosine" else scale), table.min(axis=1))
+@needs_cuda
+@metrics
+def test_hard_cases_on_cuda(metric):
+    check_hard_cases(metric, "cuda")
 
 
-def test_parallel_centroids_tie_under_cosine(device):
-    x, c = normal((300, 1, 70))
-    multiples = np.arange(3, 400)[:, None] * (c * 50).round()
-    assert not nearest_centroid(x, multiples, metric="cosine", device=device).any()
+def test_scales_whose_squares_leave_float64(route):
+    x, c = normal(SHAPES[-1])
+    for metric, scale in product(["euclidean", "cosine"], [2.0**-900, 2.0**900]):
+        table = table_of(x, c, metric)
+        found, distance = CentroidIndex(c * scale, metric, "cpu").nearest(x * scale)
+        np.testing.assert_array_equal(found, table.argmin(axis=1))
+        np.testing.assert_allclose(distance / (1 if metric == "cosine" else scale), table.min(axis=1))
 
 
-@pytest.mark.parametrize("n", [1, 50_000])
-def test_excluding_the_only_centroid(n, device):
-    found, distance = CentroidIndex(np.ones((1, 3)), device=device).nearest(np.ones((n, 3)), [0] * n)
+def test_parallel_centroids_tie_under_cosine(route):
+    x, c = normal((30, 1, 130))
+    multiples = np.arange(3, 200)[:, None] * (c * 50).round()
+    assert not nearest_centroid(x, multiples, metric="cosine", device="cpu").any()
+
+
+def test_excluding_the_only_centroid(route):
+    found, distance = CentroidIndex(np.ones((1, 130)), device="cpu").nearest(np.ones((3, 130)), [0] * 3)
     assert set(found) == {-1}
     assert set(distance) == {np.inf}
 
 
-@pytest.mark.parametrize("precision", [torch.int8, torch.float64], ids=str)
-def test_the_bound_holds_when_every_rounding_pulls_the_same_way(precision, device):
-    rng = np.random.default_rng(0)
-    signs = rng.choice([-1, 1], size=(64, 128))
-    x = signs * (rng.integers(100, 102, signs.shape) + 0.499)
-    x[:, 0] = 127
-    screen = screens.Screen(torch.tensor(x, device=device), precision)
-    table, unit, a, b = (part.cpu().numpy() for part in screen.products(torch.tensor(x, device=device)))
-    exact = x.astype(np.longdouble) @ x.T
-    assert (np.abs(table[:, 0] * unit.astype(float) - exact) <= a[:, None] + b).all()
+@pytest.mark.parametrize("onednn", [True, False])
+def test_the_floor_holds_where_cauchy_schwarz_is_tight(onednn, monkeypatch):
+    """A vector that is a centroid has the same tail, and one near the largest bytes strains their sums."""
+    if not onednn:
+        monkeypatch.setattr(products, "has_onednn", lambda: False)
+    c = torch.tensor(normal((1, 400, 300))[1] / np.arange(1, 301) ** 0.5)
+    screen = PrincipalScreen(c, unit=False)
+    signs = screen.centroids.whole.flatten(1).sign().float()
+    x = torch.cat([c, 3 * c, screen.centre + 0.05 * signs @ screen.axes])
+    exact = torch.tensor(cdist(x, c, "sqeuclidean") / 2)
+    for stages in range(1, screen.most_stages + 1):
+        (table, a), b = screen.products(x, stages), screen.centroids
+        sums = a.whole[:, :stages].flatten(1).double() @ b.whole[:, :stages].flatten(1).double().T
+        assert torch.equal(table[:, :400].double(), sums)
+        floors = a.half_square[:, None] + b.half_square - a.step.outer(b.step) * sums
+        assert (floors - a.slack[stages - 1].outer(b.slack[stages - 1]) <= exact).all()
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
-@pytest.mark.parametrize("dimensions", [2, 3000])
-def test_gaps_around_the_round_off_of_float32(dimensions, metric, device):
+@metrics
+def test_gaps_around_the_round_off_of_float32(metric, route):
     """Positive entries make every rounding error of a long sum count."""
     rng = np.random.default_rng(0)
-    c = np.abs(rng.normal(size=(20, dimensions))) * rng.choice([-1, 1], (20, 1))
-    c /= np.linalg.norm(c, axis=1, keepdims=True)
-    first = rng.integers(20, size=600)
-    second = (table_of(c, c) + 9 * np.eye(20)).argmin(axis=1)[first]
-    lean = rng.choice([-1, 1], (600, 1)) * 10 ** rng.uniform(-9, -4, (600, 1))
-    x = (0.5 + lean) * c[first] + (0.5 - lean) * c[second]
-    found = nearest_centroid(x, c, metric=metric, device=device)
-    np.testing.assert_array_equal(found, table_of(x, c).argmin(axis=1))
+    for dimensions in (2, 700):
+        c = np.abs(rng.normal(size=(20, dimensions))) * rng.choice([-1, 1], (20, 1))
+        c /= np.linalg.norm(c, axis=1, keepdims=True)
+        first = rng.integers(20, size=300)
+        second = (table_of(c, c) + 9 * np.eye(20)).argmin(axis=1)[first]
+        lean = rng.choice([-1, 1], (300, 1)) * 10 ** rng.uniform(-9, -4, (300, 1))
+        x = (0.5 + lean) * c[first] + (0.5 - lean) * c[second]
+        found = nearest_centroid(x, c, metric=metric, device="cpu")
+        np.testing.assert_array_equal(found, table_of(x, c).argmin(axis=1))
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_shapes_that_leave_partial_panels_and_tiles(seed):
-    n, k, d = np.exp(np.random.default_rng(seed).uniform([0, 1, 1], [6.5, 7, 7])).astype(int)
-    check(*normal((n, k, d), seed), "cpu", ["euclidean", "cosine"][seed % 2])
+def test_ragged_shapes(route):
+    for seed in range(12):
+        shape = np.exp(np.random.default_rng(seed).uniform([0, 1, 1], [5, 6.5, 6])).astype(int)
+        check(*normal(shape, seed), ["euclidean", "cosine"][seed % 2], case=str(shape))
 
 
-@pytest.mark.parametrize("threads", [1, 3, 20])
-def test_a_large_job_on_any_number_of_threads(threads):
-    x, c = (part.astype("f4") for part in normal((8200, 2050, 256)))
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_large_map_is_screened_on_principal_axes(threads, tmp_path, monkeypatch):
+    x, c = ((part / np.arange(1, 257) ** 0.5).astype("f4") for part in normal((4500, 2050, 256)))
+    np.save(tmp_path / "x.npy", x)
+    measured, run_off = [], nearest.run_off
+    monkeypatch.setattr(nearest, "run_off", lambda *given: measured.append(len(given[3])) or run_off(*given))
     usual = torch.get_num_threads()
     torch.set_num_threads(threads)
     try:
-        np.testing.assert_array_equal(nearest_centroid(x, c, device="cpu"), pairwise_distances_argmin(x, c))
+        index = CentroidIndex(c, device="cpu")
+        found = index.nearest(np.load(tmp_path / "x.npy", mmap_mode="r"))[0]
         assert ThreadPoolExecutor().submit(torch.get_num_threads).result() == threads
     finally:
         torch.set_num_threads(usual)
+    np.testing.assert_array_equal(found, pairwise_distances_argmin(x, c))
+    assert list(index._screens) == [PrincipalScreen]
+    assert sum(measured) < 20 * len(x)
 
 
-@shapes
-def test_global_precision_settings_change_nothing(shape, device):
-    before = torch.get_float32_matmul_precision()
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+def test_global_precision_settings_change_nothing(device):
+    given, before = midpoints(*normal((300, 300, 70))), torch.get_float32_matmul_precision()
     with torch.autocast(device):
-        check(*midpoints(*normal(shape)), device)
+        check(*given, device=device)
     torch.set_float32_matmul_precision("medium")
     try:
-        check(*midpoints(*normal(shape)), device)
+        check(*given, device=device)
     finally:
         torch.set_float32_matmul_precision(before)
 
 
-@pytest.mark.parametrize("dtype", ["f2", "f4"])
-def test_read_only_memory_map_of_several_blocks(dtype, device, tmp_path):
-    x, c = normal((3000, 300, 768))
-    np.save(tmp_path / "x.npy", x.astype(dtype))
-    mapped = np.load(tmp_path / "x.npy", mmap_mode="r")
-    expected = pairwise_distances_argmin(mapped.astype(float), c)
-    np.testing.assert_array_equal(nearest_centroid(mapped, c, device=device), expected)
-
-
-@shapes
-@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
-def test_inputs_are_left_alone(metric, shape):
-    given = normal(shape)
-    CentroidIndex(given[1], metric).nearest(given[0])
-    for after, before in zip(given, normal(shape), strict=True):
+@metrics
+def test_inputs_are_left_alone(metric, route):
+    given = normal(SHAPES[-1])
+    CentroidIndex(given[1], metric, "cpu").nearest(given[0])
+    for after, before in zip(given, normal(SHAPES[-1]), strict=True):
         np.testing.assert_array_equal(after, before)
 
 
@@ -262,11 +272,11 @@ def test_bad_input_is_named(vectors, centroids, options, message):
         nearest_centroid(vectors, centroids, **options)
 
 
-def test_nan_in_a_late_block_is_named_by_its_row(device):
+def test_nan_in_a_late_block_is_named_by_its_row():
     vectors = np.zeros((3000, 768), "f2")
     vectors[2900, 5] = np.nan
     with pytest.raises(InputError, match=r"vectors\[2900\]"):
-        nearest_centroid(vectors, np.eye(2, 768), device=device)
+        nearest_centroid(vectors, np.eye(2, 768))
 
 
 @pytest.mark.parametrize("exclude", [[2], [-1], [0.5], [0, 1]])

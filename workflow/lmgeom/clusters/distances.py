@@ -1,5 +1,7 @@
 """Float64 distances between paired rows. These define "nearest"; everything else only saves work."""
 
+from typing import Any
+
 import torch
 from numba.extending import register_jitable
 
@@ -7,9 +9,15 @@ from lmgeom.clusters.blocks import rows_at_once
 
 
 @register_jitable
-def round_off(dimensions: int, unit: float = 2.0**-53) -> float:
-    """γ of `screens`, for a precision with this unit round-off. The default is that of these distances."""
-    return 4 * (dimensions + 32) * unit
+def round_off(dimensions: int, u: float = 2.0**-53) -> float:
+    """γ of `screens`, for a precision with unit round-off `u`. The default is that of these distances."""
+    return 4 * (dimensions + 32) * u
+
+
+@register_jitable
+def with_round_off(half_square: Any, dimensions: int, unit: bool) -> Any:
+    """A ceiling for whatever may tie with this half squared distance, however each is summed in float64."""
+    return half_square + 2 * round_off(dimensions) * (half_square + 2 * unit) + 1e-280
 
 
 def _fold(terms: torch.Tensor) -> torch.Tensor:

@@ -1,152 +1,165 @@
-"""Cheap matrix products that rule centroids out, and never the nearest one.
+"""Lower bounds on distances, cheap enough for every pair, which rule out most centroids.
 
-The centroid c nearest to x has the highest score s = x·c - |c|²/2, with x and c measured from a common
-centre. A screen estimates s to within a(x) + b(c) and returns T = estimate + b(c). For any centroid L,
-one with T < T(L) - 2 b(L) - 2 a(x) scores less than L and is dropped.
+With x and c measured from a common centre, half their squared distance is |x|²/2 + |c|²/2 - x·c. A screen
+puts a floor under it,
 
-Floating point. In d dimensions with unit round-off u, let γ = 4 (d + 32) u. The centring and the product,
-summed in any order, err by less than γ (|x| |c| + |c|²). The float64 distance that has the last word errs
-by less than γ (|x|² + |c|²) at float64's u. A tiny constant covers underflow; after an overflow no
-comparison holds and every centroid is kept.
+    half_square(x) + half_square(c) - step(x) step(c) product(x, c) - slack(x) slack(c)
 
-8-bit integers. x and c are rounded to x' and c', leaving measured residuals e and f, and x'·c' is exact.
-By Cauchy-Schwarz that adds at most |e| |c| + |x'| |f|. The round-off of `DimensionSplitter` is well within γ.
+and a centroid is dropped if its floor is above the measured distance to another one.
 
-Each product of lengths is split between a and b by p q ≤ (p²/k + k q²)/2, which holds for any k > 0.
+`half_square` is (1 - γ) |x|²/2 less a margin for underflow. In d dimensions with unit round-off u,
+γ = 4 (d + 32) u pays for the centring and for sums in any order. For the cosine metric, rows are first
+scaled to within (d + 2) u of unit length, for which γ is doubled and the margin gains 8 u + (2 d u)². Where a
+product might overflow, `half_square` is NaN, which drops nothing.
 """
 
-import threading
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
-from torch.nn.functional import pad
+from torch.nn.functional import normalize, pad
 
-from lmgeom.clusters.distances import round_off
-from lmgeom.clusters.rounding import ROW_MULTIPLE, DimensionSplitter, has_fast_int8, quantize
+from lmgeom.clusters.distances import directions, round_off
+from lmgeom.clusters.products import CENTROID_LEVELS, VECTOR_LEVELS, ByteCentroids, multiply
+from lmgeom.devices import precision_in_force
 
-GROUP = ROW_MULTIPLE  # centroids are first dropped in groups, on the group's best score
-TYPICAL_RESIDUAL = 0.01  # of 8-bit rounding, relative to a row's length; affects tightness only
-_LEAST_FOR_INT8 = {"cpu": (8192, 2048, 256), "cuda": (256, 256, 64)}  # vectors, centroids, dimensions
-
-
-class Survivors(NamedTuple):
-    """What a screen leaves of each row."""
-
-    winner: torch.Tensor  # the row's only survivor, or -1
-    row: torch.Tensor  # with `column`: the survivors of rows that have several
-    column: torch.Tensor
-    crowded: torch.Tensor  # rows with so many that a finer screen costs less than measuring them
+STAGE = 64  # principal axes that are added to a product at a time
+_MIXED = 2  # stages that every product takes
+_TYPICAL_RESIDUAL = 0.012  # of rounding to bytes, relative to a row's length; affects tightness only
 
 
-def most_survivors(n_centroids: int) -> int:
-    return 4 + n_centroids // 64
+class Terms(NamedTuple):
+    """What each vector, or each centroid, brings to the floor: tensors, or in compiled code arrays."""
 
-
-def precisions(n_vectors: int, n_centroids: int, dimensions: int, device: torch.device) -> list[torch.dtype]:
-    """The screens that are both safe and worth their set-up, cheapest first. Float32 is `sieve`."""
-    if dimensions > 2**16:
-        return [torch.float64]
-    # CUDA has no float32 rung: global settings can turn its products into TF32 ones.
-    finer = [torch.float32, torch.float64] if device.type == "cpu" else [torch.float64]
-    least = _LEAST_FOR_INT8[device.type]
-    large = all(
-        size >= enough for size, enough in zip((n_vectors, n_centroids, dimensions), least, strict=True)
-    )
-    return [torch.int8, *finer] if large and has_fast_int8(device) else finer
-
-
-def _round_up(count: int, multiple: int) -> int:
-    return -(-count // multiple) * multiple
+    half_square: Any
+    step: Any
+    slack: Any  # by (stage, row), for a product that ends with that stage
+    whole: Any  # by (row, stage, axis): the coordinates, in steps
 
 
 class Screen:
-    """Centred centroids, held in int8 or float64. It is quickest if neighbours have like lengths."""
+    """The whole product x·c in float32, as one stage with no slack. `unit` is for the cosine metric."""
 
-    def __init__(self, centroids: torch.Tensor, precision: torch.dtype) -> None:
-        self.count, dimensions = centroids.shape
-        self.precision = precision
-        self.real = torch.promote_types(precision, torch.float32)
-        limits = torch.finfo(self.real)
-        self.gamma64 = round_off(dimensions)
-        self.gamma = round_off(dimensions, limits.eps / 2)
-        self.underflow = dimensions * limits.tiny / limits.eps
-        self.group = GROUP if precision == torch.int8 else min(GROUP, _round_up(self.count, 8))
-        self.width = _round_up(self.count, self.group)
-        self.matrix = centroids.to(self.real)
-        self.length = self.matrix.norm(dim=1)
-        self.squares = self.length.square()
-        self.typical_length = self.length.sort().values[self.count * 3 // 4].clamp(min=limits.tiny)
-        if precision == torch.int8:
-            self._thread, self._split = threading.local(), DimensionSplitter(self.matrix)
-            self.matrix, self.step, self.residual = quantize(self._split(self.matrix), self.group)
-        else:
-            self.matrix = pad(self.matrix, (0, 0, 0, self.width - self.count))
-            self.step = self.length.new_ones(self.width // self.group)
+    precision = torch.float32
+    stages = 1  # that are worth multiplying for every pair
 
-    def _room(self, integers: torch.Tensor) -> torch.Tensor | None:
-        """A CPU thread keeps its table: the system takes longer to hand out new pages than to fill them."""
-        if not integers.is_cpu:
-            return None
-        if len(getattr(self._thread, "table", ())) < len(integers):
-            self._thread.table = torch.empty(len(integers), self.width, dtype=torch.int32)
-        return self._thread.table[: len(integers)]
+    def __init__(self, centroids: torch.Tensor, unit: bool) -> None:
+        self.unit, d, limits = unit, centroids.shape[1], torch.finfo(self.precision)
+        self.gamma = round_off(d, limits.eps / 2) * (1 + unit)
+        self.margin = limits.tiny / limits.eps**2 + unit * (4 * limits.eps + (d * limits.eps) ** 2)
+        sample = centroids[:: 1 + len(centroids) // 64].cpu()  # CUDA's median is not deterministic
+        middle = (directions(sample) if unit else sample).median(dim=0).values
+        self.centre = middle.to(centroids.device, self.precision)
+        self.centroids = self._take_centroids(*self._centred(centroids))
 
-    def _bounds(
-        self, length: torch.Tensor, residual: torch.Tensor | None = None
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """a and b of this module's docstring, for vectors of these lengths."""
-        balance = (length[:: 1 + len(length) // 32].median() / self.typical_length).clamp_(2.0**-10, 2.0**40)
-        a = length.square().mul_(self.gamma / balance + self.gamma64).add_(self.underflow)
-        b = self.squares * (self.gamma * (balance + 2))
-        if residual is not None:
-            a += self._rounding_share(length + residual, residual) / balance
-            b += self._rounding_share(self.length, self.residual) * balance
-        return a, b
+    def products(self, vectors: torch.Tensor, stages: int) -> tuple[torch.Tensor, Terms]:
+        """The table of products over the first `stages`, and the vectors' terms."""
+        centred, squares = self._centred(vectors)
+        return multiply(centred, self.matrix), self._terms(squares)
 
-    def products(self, vectors: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        """x·c by (row, group, place), the unit that it is in by (row, group), and the bounds a and b."""
-        vectors = vectors.to(self.real)
-        if self.precision == torch.int8:
-            integers, step, residual = quantize(self._split(vectors), 1)
-            table = torch._int_mm(integers, self.matrix.T, out=self._room(integers))[: len(vectors)]
-            unit = step[:, None] * self.step
-        else:
-            table, unit, residual = vectors @ self.matrix.T, self.step.expand(len(vectors), -1), None
-        return table.view(len(vectors), -1, self.group), unit, *self._bounds(vectors.norm(dim=1), residual)
+    def adapt(self, kept: float) -> None:
+        """Learn that the latest table left this share of its pairs."""
 
-    def _rounding_share(self, length: torch.Tensor, residual: torch.Tensor) -> torch.Tensor:
-        share = TYPICAL_RESIDUAL * length.square() + residual.square() / TYPICAL_RESIDUAL
-        return share * ((1 + self.gamma) / 2)
+    def _take_centroids(self, centred: torch.Tensor, squares: torch.Tensor) -> Terms:
+        self.matrix = centred
+        return self._terms(squares)
 
-    def survivors(self, vectors: torch.Tensor, barred: torch.Tensor | None) -> Survivors:
-        """`barred` gives a centroid per row that may not win, or -1."""
-        table, unit, a, b = self.products(vectors)
-        every_row = torch.arange(len(table), device=table.device)
-        numbers = torch.arange(self.width, device=table.device).view(-1, self.group)
-        offsets = pad(b - self.squares / 2, (0, self.width - self.count), value=-torch.inf).view_as(numbers)
-        if barred is not None:  # its product must not make its group look promising
-            cells, lowest = table.view(len(table), -1), -torch.inf if table.is_floating_point() else -(2**31)
-            cells[every_row, barred] = cells[every_row, barred].where(barred < 0, lowest)
+    def _centred(self, points: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        if not self.unit:
+            centred = (points - self.centre).to(self.precision)
+            return centred, centred.norm(dim=1).square_()
+        rough = points.to(self.precision)
+        lengths = rough.norm(dim=1)
+        rough, extreme = rough / lengths[:, None], ((lengths < 1e-15) | (lengths > 1e15)).nonzero()[:, 0]
+        rough[extreme] = directions(points[extreme]).to(rough)
+        squares = rough.sub_(self.centre).norm(dim=1).square_()
+        # A zero row is at a right angle to all others, as if it lay along an axis of its own.
+        squares[extreme] += ~points[extreme].any(dim=1)
+        return rough, squares
 
-        def scores(row: torch.Tensor, group: torch.Tensor) -> torch.Tensor:
-            found = table[row, group] * unit[row, group][:, None] + offsets[group]
-            return found if barred is None else found.where(numbers[group] != barred[row, None], -torch.inf)
+    def _terms(self, squares: torch.Tensor) -> Terms:
+        limits, ones = torch.finfo(self.precision), torch.ones_like(squares)
+        halves = squares * ((1 - self.gamma) / 2) - self.margin
+        halves = halves.where(squares < limits.max * limits.eps, torch.nan)
+        return Terms(halves, ones, 0 * ones[None], torch.empty(0, 0, 0, dtype=torch.int8))
 
-        # Only the maximum passes over the whole table. No T in a group exceeds its ceiling.
-        ceilings = table.amax(dim=2) * unit + offsets.amax(dim=1)
-        best_group = ceilings.argmax(dim=1)
-        best, place = scores(every_row, best_group).max(dim=1)
-        leader = (best_group * self.group + place).clamp_(max=self.count - 1)
-        floor = (best - 2 * (a + b[leader]))[:, None]
-        row, group = (ceilings < floor).logical_not_().nonzero().unbind(dim=1)  # "not less" keeps NaN
-        alive = (scores(row, group) < floor[row]).logical_not_() & (numbers < self.count)[group]
-        if barred is not None:
-            alive &= numbers[group] != barred[row, None]
-        kept = torch.zeros_like(every_row).index_add_(0, row, alive.sum(dim=1))
-        too_many = kept > (self.count if self.precision == torch.float64 else most_survivors(self.count))
-        hit, place = (alive & ~too_many[row, None]).nonzero().unbind(dim=1)
-        row, column = row[hit], group[hit] * self.group + place
-        lone = kept[row] == 1
-        winner = torch.full_like(every_row, -1).scatter_reduce_(0, row, column.where(lone, -1), "amax")
-        contested = (~lone).nonzero()[:, 0]
-        return Survivors(winner, row[contested], column[contested], too_many.nonzero()[:, 0])
+
+class LastScreen(Screen):
+    """The same in float64, for what float32 cannot tell apart."""
+
+    precision = torch.float64
+
+    def __init__(self, centroids: torch.Tensor, unit: bool) -> None:
+        super().__init__(centroids, unit)
+        # Of equal centroids only the first can win, or the second when the first is barred.
+        first, order = first_copies(directions(centroids) if unit else centroids).sort(stable=True)
+        self.centroids.half_square[order[2:][first[2:] == first[:-2]]] = torch.inf
+
+
+class PrincipalScreen(Screen):
+    """The product on the centroids' first principal axes alone, rounded to bytes.
+
+    By Cauchy-Schwarz, the other axes add at most t(x) t(c), the lengths that are left there. Rounding leaves
+    residuals of measured length r, and adds at most r(x) |c| + (|x| + r(x)) r(c). By Cauchy-Schwarz again,
+    the three together are within slack(x) slack(c), for slack² = t² + r²/k + k (length + r)² and any k > 0.
+    Each of h coordinates has the round-off of a product, so γ is √h times as large, and t² gains γ length².
+    """
+
+    def _take_centroids(self, centred: torch.Tensor, squares: torch.Tensor) -> Terms:
+        # Any orthonormal axes are safe. A sample finds good ones, and at unit length no row dominates it.
+        sample = normalize(centred[:: 1 + len(centred) // 4096]).nan_to_num_().T
+        variances, axes = torch.linalg.eigh(multiply(sample, sample))
+        explained = (variances.flip(0).cumsum(0) / variances.sum())[STAGE - 1 :: STAGE]
+        self.stages = max(_MIXED, int((explained < 0.75).sum()) + 1)
+        self.most_stages = min(max(2 * self.stages, len(explained) // 2), -(-len(axes) // STAGE))
+        self.axes = pad(axes.T.flip(0), (0, 0, 0, STAGE))[: self.most_stages * STAGE].contiguous()
+        # The first axes are mixed, or the largest coordinate would set a coarse step for all.
+        first = self.axes[: _MIXED * STAGE]
+        noise = first.new_empty(len(first), len(first)).normal_(generator=torch.Generator().manual_seed(0))
+        first.copy_(multiply(torch.linalg.qr(noise).Q, first.T))
+        self.gamma *= len(self.axes) ** 0.5
+        self._laid_out: dict[int, ByteCentroids] = {}
+        return self._rounded(centred, squares, CENTROID_LEVELS)
+
+    def products(self, vectors: torch.Tensor, stages: int) -> tuple[torch.Tensor, Terms]:
+        if stages not in self._laid_out:
+            self._laid_out[stages] = ByteCentroids(self.centroids.whole[:, :stages].flatten(1))
+        terms = self._rounded(*self._centred(vectors), VECTOR_LEVELS)
+        return self._laid_out[stages].multiply(terms.whole[:, :stages].flatten(1)), terms
+
+    def adapt(self, kept: float) -> None:
+        # One more stage for all pairs costs about as much as following up one pair in 25.
+        change = 3 * (kept > 1 / 2) + (kept > 1 / 12) - (kept < 1 / 60)
+        self.stages = min(self.most_stages, max(_MIXED, self.stages + change))
+
+    def _rounded(self, centred: torch.Tensor, squares: torch.Tensor, levels: int) -> Terms:
+        coordinates = multiply(centred, self.axes).view(len(centred), -1, STAGE)
+        step = coordinates.abs().amax(dim=(1, 2), keepdim=True).div_(levels).clamp_(min=2.0**-60)
+        whole = (coordinates / step).round_()
+        heads = coordinates.norm(dim=2).square_().cumsum(dim=1)
+        residuals = coordinates.addcmul_(whole, step, value=-1).norm(dim=2).square_().cumsum(dim=1)
+        rounding = residuals / _TYPICAL_RESIDUAL + _TYPICAL_RESIDUAL * (heads.sqrt() + residuals.sqrt()) ** 2
+        slack = (squares[:, None] * (1 + self.gamma) - heads + rounding).sqrt_().T.contiguous()
+        return self._terms(squares)._replace(step=step.flatten(), slack=slack, whole=whole.to(torch.int8))
+
+
+ScreenKind = type[Screen]
+
+
+def screens_for(n: int, so_far: int, k: int, d: int, device: torch.device) -> list[ScreenKind]:
+    """The screens that are safe and worth their set-up, cheapest first. With none, every pair is measured.
+
+    There are `n` vectors, `so_far` with those of earlier searches, and `k` centroids, in `d` dimensions.
+    """
+    if device.type == "cpu" and n * k * (d + 64) < 14 * (n + k) * (d + 32) + 2**21:
+        return []
+    if d > 2**16 or precision_in_force(device, "float32") != "float32":
+        return [LastScreen]
+    if device.type == "cpu" and 3 * STAGE <= d <= min(k, 4096) and so_far * k > d * (2 * k + 20 * d):
+        return [PrincipalScreen, Screen, LastScreen]
+    return [Screen, LastScreen]
+
+
+def first_copies(rows: torch.Tensor) -> torch.Tensor:
+    """For each row, the number of the first that equals it."""
+    numbers, kind = torch.arange(len(rows), device=rows.device), rows.unique(dim=0, return_inverse=True)[1]
+    return numbers.scatter_reduce(0, kind, numbers, "amin", include_self=False)[kind]
