@@ -11,4 +11,5 @@ entities:
   min_size: 5
   max_occurrences: 12
   titles: false
-  draws: 2
+  metrics: [euclidean, standardised]
+  draws: 1

@@ -16,4 +16,5 @@ entities:
   max_mentions: 10
   max_occurrences: 12
   titles: false
-  draws: 2
+  metrics: [euclidean, standardised]
+  draws: 1

@@ -97,7 +97,7 @@ def test_nif_with_one_span_that_counts_bytes(tmp_path):
         ({"label": [[3, 7, "Rome"]]}, "Rome", ""),
         ({"entities": [{"id": 1, "start_offset": 3, "end_offset": 8, "label": "Rome"}]}, "Rome", ""),
         ({"spans": [{"start": 3, "end": 7, "label": "LOC", "kb_id": 1990}]}, "1990", "loc"),
-        ({"spans": [{"start": 3, "end": 7, "entity": "Rome", "type": "city"}]}, "Rome", "city"),
+        ({"spans": [{"start": 3.0, "end": "7", "entity": "Rome", "type": "city"}]}, "Rome", "city"),
         (
             {"labels": [{"span": [3, 7], "entity_id": "Q220", "name": "Rome", "type": "a|b"}]},
             "Rome (Q220)",

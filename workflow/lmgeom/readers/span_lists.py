@@ -60,12 +60,18 @@ def _as_object(span: Any) -> dict:
     """With `start` and `end`, whatever the tool calls them."""
     if isinstance(span, list):
         start, end, label = span
-        return {"start": start, "end": end, "label": label}
-    if "span" in span:
+        span = {"label": label}
+    elif "span" in span:
         start, end = span["span"]
     else:
         start, end = (span[f"{edge}_offset" if "start_offset" in span else edge] for edge in ("start", "end"))
-    return span | {"start": start, "end": end}
+    return span | {"start": _whole(start), "end": _whole(end)}
+
+
+def _whole(offset: Any) -> Any:
+    """3.0, as pandas writes it, and "3" are 3."""
+    digits = str(offset).removesuffix(".0")
+    return int(digits) if digits.isdecimal() else offset
 
 
 def _field(span: dict, *keys: str) -> str:
