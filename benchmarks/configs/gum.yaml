@@ -2,10 +2,6 @@
 name: gum
 shards: 1
 
-models:
-  - google-bert/bert-base-uncased
-  - openai-community/gpt2
-
 entities:
   mentions: data/mentions/gum-bio-voyage.conllu.xz
   min_size: 5

@@ -8,7 +8,7 @@ models:
 entities:
   dump: data/wikipedia/jawiki-2022-head.xml.bz2
   min_size: 5
-  max_per_name: 4
+  max_per_name: 3
   max_mentions: 10
   max_occurrences: 12
   titles: false

@@ -89,7 +89,7 @@ def mention_cohesion(
         read = partial(SpanVectors([Path(scratch, "vectors")]).read, state)
         centroids = find_centroids(sample, read)
         assignments = ((state, assign_members(sample, read, centroids, each, device)) for each in metrics)
-        matched = [match_sizes(sample, read, metrics, min_size, seed, draw, device) for draw in range(draws)]
+        matched = [match_sizes(sample, read, [metric], min_size, seed, draw, device) for draw in range(draws)]
         scores, main = pd.concat(matched).assign(layer=state), (state, metric)
         tables = summarise(sample, assignments, scores, main, found.layers, min_size, seed, map_names=[])
     clusters, strays = (tables[name].drop(columns=["layer", "metric"]) for name in ("clusters", "strays"))

@@ -13,7 +13,9 @@ _COMMENTS = r"(?:\s*+#.*+\n)*+\s*+"
 _KEY = r'(?<!\\)"(?:{})"\s*:\s*'
 _STARTS = {
     "dump": re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<mediawiki\b"),
-    "nif": re.compile(rf"{_COMMENTS}(?:@prefix\s|@base\s|(?i:prefix)\s+[\w.-]*:\s*<|<\w+:[^\s<>]+>\s+(?:<|a\s))"),
+    "nif": re.compile(
+        rf"{_COMMENTS}(?:@prefix\s|@base\s|(?i:prefix)\s+[\w.-]*:\s*<|<\w+:[^\s<>]+>\s+(?:<|a\s))"
+    ),
     "conllu": re.compile(rf"{_COMMENTS}[01](?:[-.]\d+)?(?:\t[^\t\n]*){{9}}"),
 }
 _SUFFIXES = {".conllu": "conllu", ".ttl": "nif", ".nt": "nif", ".nif": "nif"}

@@ -32,11 +32,10 @@ def summarise(
     map_names: Sequence[str],
 ) -> dict[str, pd.DataFrame]:
     """The tables by name. Those with a row a cluster or member are for the `main` layer and metric."""
-    parts, draws_at = defaultdict[str, list](list), draws.groupby(["layer", "metric"]).get_group
-    mentions = named_mentions(sample)
+    parts, mentions = defaultdict[str, list](list), named_mentions(sample)
     for layer, found in assignments:
         metric, depth = found.space.metric, layer / max(last_layer, 1)
-        scores = score_clusters(found, draws_at((layer, metric)))
+        scores = score_clusters(found, draws[(draws["layer"] == layer) & (draws["metric"] == metric)])
         summary = _summary(sample, scores, matched_size).assign(main=(layer, metric) == main)
         tables = {"summary": summary, "gaps": gaps(summary, ["condition", "measure"])}
         tables |= {"purity": purities(found), "unseen": unseen_names(found, mentions)}

@@ -19,7 +19,7 @@ class Space:
         self.read_raw = read
         self._move: Callable[[np.ndarray], np.ndarray] = np.asarray
         if metric == STANDARDISED:
-            self._move = standardiser(read(sample.members[WRITTEN].to_numpy()[:TYPICAL_MEMBERS]))
+            self._move = standardiser(read(sample.members[WRITTEN].to_numpy()[:TYPICAL_MEMBERS]), np.float32)
 
     def read(self, spans: np.ndarray) -> np.ndarray:
         return self._move(self.read_raw(spans))
