@@ -3,12 +3,15 @@
 import shutil
 import string
 import subprocess
+from pathlib import Path
 
+import matplotlib
 import pandas as pd
 import pytest
 
 from lmgeom.errors import InputError
-from lmgeom.report.latex.document import compile_document
+from lmgeom.report import fonts
+from lmgeom.report.latex.document import _has_lualatex, compile_document
 from lmgeom.report.latex.tables import write_table
 from lmgeom.report.latex.text import escape
 from lmgeom.report.pdf.style import figure
@@ -95,3 +98,41 @@ def test_a_missing_pdflatex_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match=r"needs pdflatex.*texlive-latex-recommended"):
         compile_document("run", ["a.tex"], [], tmp_path / "all.pdf")
+
+
+JAPANESE = Table(
+    pd.DataFrame({"Entity": ["フィリピン共和国の首都マニラ"], "Mixes with": ["インドネシア, Жуков"]}),
+    "Strays.",
+    wrap={"Entity": 0.3, "Mixes with": 0.5},
+)
+
+
+@needs_latex
+def test_code_points_wrap_in_their_cell_and_the_table_says_what_to_install(tmp_path):
+    log = compiled(tmp_path, JAPANESE)
+    glyphs = "".join(line[-1] for line in log.splitlines() if "OT1/cmr/m/n/" in line)
+    assert "Overfull" not in log
+    assert "[U+30D5][U+30A3]" in glyphs
+    assert "texlive-luatex" in glyphs
+
+
+@needs_latex
+def test_the_pdf_prints_other_scripts_through_lualatex(tmp_path):
+    if not (_has_lualatex() and shutil.which("pdftotext")):
+        pytest.skip("needs texlive-luatex and pdftotext")
+    write_table(Table(pd.DataFrame({"Entity": ["Жуков"]}), ""), tmp_path / "t.tex", "run")
+    compile_document("run", [tmp_path / "t.tex"], [], tmp_path / "all.pdf")
+    text = subprocess.check_output(["pdftotext", tmp_path / "all.pdf", "-"], text=True)
+    assert "Жуков" in text
+    assert "U+" not in text
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("installed", [True, False])
+def test_a_figure_finds_a_font_or_says_what_to_install(tmp_path, monkeypatch, installed):
+    other = Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneral.ttf")  # has this one kana
+    monkeypatch.setattr(fonts, "findSystemFonts", lambda: [str(other)] * installed)
+    with figure(tmp_path / "a.pdf") as canvas:
+        text = canvas.text(0, 0, "aの")
+    assert text.get_text() == ("aの" if installed else "a□")
+    assert ("fonts-noto-cjk" in canvas.get_suptitle()) != installed

@@ -7,15 +7,19 @@ from pathlib import Path
 
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath, atomic
-from lmgeom.report.latex.text import escape
+from lmgeom.report.fonts import fonts_for
+from lmgeom.report.latex.text import beyond_pdflatex, escape
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=2.2cm]{geometry}
 \usepackage{booktabs,graphicx}
 \setcounter{totalnumber}{9}\setcounter{topnumber}{9}
-\renewcommand{\topfraction}{1}\renewcommand{\textfraction}{0}
-\pdfinfoomitdate=1 \pdftrailerid{}
-\begin{document}"""
+\renewcommand{\topfraction}{1}\renewcommand{\textfraction}{0}"""
+_PDFLATEX = r"\pdfinfoomitdate=1 \pdftrailerid{}"
+_LUALATEX = r"""\pdfvariable suppressoptionalinfo 608 %% no dates and no ID
+\usepackage{fontspec}
+\directlua{luaotfload.add_fallback("scripts", {%s})}
+\setmainfont{Latin Modern Roman}[RawFeature={fallback=scripts}]"""
 
 
 def compile_document(
@@ -31,7 +35,7 @@ def compile_document(
         raise InputError(
             "this run has no tables or figures: give a data set a `test` split, or list `methods`"
         )
-    lines = [_PREAMBLE, rf"\section*{{{escape(name)}}}"]
+    lines = [r"\begin{document}", rf"\section*{{{escape(name)}}}"]
     lines += [rf"\input{{{Path(table).name}}}" for table in tables]
     lines.append(r"\clearpage")
     for figure in map(Path, figures):
@@ -42,12 +46,31 @@ def compile_document(
     with atomic(target) as draft:
         for file in (*tables, *figures):  # TeX then never meets a folder's name
             shutil.copy(file, draft.parent)
+        texts = [Path(table).read_text(encoding="utf-8") for table in tables]
+        engine, setup = _engine(beyond_pdflatex("".join([*lines, *texts])), draft.parent)
         source = draft.with_suffix(".tex")
-        source.write_text("\n".join([*lines, r"\end{document}", ""]), encoding="utf-8")
-        command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", source.name]
+        source.write_text("\n".join([_PREAMBLE, setup, *lines, r"\end{document}", ""]), encoding="utf-8")
+        command = [engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", source.name]
         latex = subprocess.run(command, cwd=draft.parent, capture_output=True, text=True, errors="replace")
         if latex.returncode:
             ending = "\n".join(latex.stdout.splitlines()[-15:])
             raise InputError(
-                f"pdflatex failed; it needs the packages of texlive-latex-recommended.\n{ending}"
+                f"{engine} failed; it needs the packages of texlive-latex-recommended.\n{ending}"
             )
+
+
+def _engine(characters: str, folder: Path) -> tuple[str, str]:
+    """The program and its lines of the preamble: LuaLaTeX, if it can print what pdflatex cannot."""
+    fonts, missing = fonts_for(characters)
+    if not characters or missing or not _has_lualatex():
+        return "pdflatex", _PDFLATEX
+    links = [folder / f"font{number}{Path(font).suffix}" for number, font in enumerate(fonts)]
+    for link, font in zip(links, fonts, strict=True):
+        link.symlink_to(font)
+    return "lualatex", _LUALATEX % ", ".join(f'"[{link.name}]:mode=node;"' for link in links)
+
+
+def _has_lualatex() -> bool:
+    """Debian has the program without its font loader, until texlive-luatex is installed."""
+    search = ["kpsewhich", "luaotfload.sty"]
+    return bool(shutil.which("lualatex")) and not subprocess.run(search, capture_output=True).returncode

@@ -6,10 +6,14 @@ from pathlib import Path
 from lmgeom.files import StrPath, write_text
 from lmgeom.frames import write_tsv
 from lmgeom.report.latex.layout import COLUMN_POINTS, PAGE_LINES, PAGE_POINTS, Layout
-from lmgeom.report.latex.text import escape
+from lmgeom.report.latex.text import IF_UNICODE, beyond_pdflatex, escape
 from lmgeom.report.views.table import Table
 
 EXAMPLE_NOTE = "From the bundled, model-written example: these figures support no conclusion."
+_CODE_POINTS = (
+    "[U+…] stands for a character that pdflatex cannot print. Use LuaLaTeX or XeLaTeX, with a font that has "
+    "it. For lmgeom's pdf target, install LuaLaTeX and such a font (texlive-luatex and fonts-noto-cjk)."
+)
 _FIT = r"""% The largest type in which the cells fit the page beside their caption. Scaling needs graphicx.
 \def\fit#1{\ifnum0\ifdim\wd0>\linewidth1\fi
   \ifdim\dimexpr\ht0+\dp0+\ht2+\ht4+\dp4>.97\textheight1\fi>0 \sbox0{#1}\fi}
@@ -33,6 +37,9 @@ def write_table(table: Table, target: StrPath, run: str, example: bool = False) 
     )
     caption = escape(f"{table.caption} {EXAMPLE_NOTE}" if example else table.caption)
     top, notes = rf"\caption{{{caption}}}\label{{{label}}}\medskip", escape(table.notes)
+    texts = [*table.cells, *(text for column in layout.texts.values() for text in column)]
+    if beyond_pdflatex(caption + notes + escape(" ".join(texts))):
+        notes += rf" {IF_UNICODE}\else {escape(_CODE_POINTS)}\fi"
     bottom = rf"\par\smallskip\parbox{{\linewidth}}{{\scriptsize\raggedright {notes}}}" if notes else ""
     first, *others = layout.parts()
     floats = [

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+# XeLaTeX and LuaLaTeX define \Umathchar and can print any script; pdflatex would stop.
+IF_UNICODE = r"\ifdefined\Umathchar"
 _SYMBOLS = {
     **{char: "\\" + char for char in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -52,6 +54,14 @@ def _escape_character(char: str) -> str:
     parts = unicodedata.normalize("NFD", char)
     if parts[0].isascii() and parts[1:] in _ACCENTS:
         return rf"\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
-    code_point = f"{{[}}U+{ord(char):04X}{{]}}"
-    # XeLaTeX and LuaLaTeX define \Umathchar and can print any script; pdflatex would stop.
-    return rf"\ifdefined\Umathchar {char}\else{code_point}\fi{{}}" if char.isprintable() else code_point
+    code_point = rf"{{[}}U+{ord(char):04X}{{]}}\allowbreak{{}}"
+    if not char.isprintable():
+        return code_point
+    # Chinese and Japanese have no spaces at which a line could end.
+    gap = r"\allowbreak" * (char.isalpha() and unicodedata.east_asian_width(char) == "W")
+    return rf"{IF_UNICODE} {char}{gap}\else{code_point}\fi{{}}"
+
+
+def beyond_pdflatex(latex: str) -> str:
+    """The characters of some escaped text that pdflatex prints as code points."""
+    return "".join(re.findall(r"\\Umathchar (.)", latex))

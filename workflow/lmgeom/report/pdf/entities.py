@@ -8,11 +8,10 @@ from itertools import cycle
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
+from lmgeom.report.alignment_text import text_width
 from lmgeom.report.pdf.grids import MARKERS, curves, matrices
 from lmgeom.report.pdf.style import COLOURS, COLUMN_INCHES
 from lmgeom.report.views.entities import name_plots, plots
@@ -64,30 +63,10 @@ def cluster_map(canvas: Figure, results: EntityResults) -> None:
         faces = np.where(points["stray"], "none", colour)
         axes.scatter(points["x"], points["y"], 12, marker=marker, fc=faces, ec=colour, linewidths=0.6)
         handles.append(Line2D([], [], color=colour, marker=marker, markersize=4, linestyle=""))
-        labels.append(textwrap.fill(name, 24, max_lines=2))
+        labels.append(textwrap.fill(name, 24 * len(name) // text_width(name), max_lines=2))
     axes.set(xlabel=plot.x, ylabel=plot.y, title=plot.title, xticks=[], yticks=[])
     axes.set_aspect("equal", "datalim")
-    legend = canvas.legend(
-        handles, labels, loc="outside lower center", ncols=2, fontsize=7, handletextpad=0.2
-    )
-    for text in legend.get_texts():
-        _make_legible(text)
-
-
-def _make_legible(text: Text) -> None:
-    """Set a name in an installed font that has its script or, if none has, in code points."""
-    name = text.get_text()
-    if name.isascii():
-        return
-    upright = sorted((f.name, f.fname) for f in fontManager.ttflist if (f.style, f.weight) == ("normal", 400))
-    for file in [
-        findfont(text.get_fontproperties()),
-        *(file for family, file in upright if "Last Resort" not in family),
-    ]:
-        if set(map(ord, name.replace("\n", ""))) <= get_font(file).get_charmap().keys():
-            text.set_fontproperties(FontProperties(fname=file, size=text.get_fontsize()))
-            return
-    text.set_text(textwrap.fill(name.encode("ascii", "backslashreplace").decode(), 24, max_lines=2))
+    canvas.legend(handles, labels, loc="outside lower center", ncols=2, fontsize=7, handletextpad=0.2)
 
 
 def _drawn(draw: Callable, view: Callable, canvas: Figure, results: EntityResults) -> None:
