@@ -60,11 +60,16 @@ def chance_line(axis: str, value: float, text: str = "chance") -> dict:
     """A shape for a chart's `shapes`: a labelled line across it, where the axis "x" or "y" has `value`."""
     across = "y" if axis == "x" else "x"
     ends = {f"{axis}0": value, f"{axis}1": value, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
-    return dotted(ends, text)
+    return dotted(ends, text, "end")
 
 
-def dotted(ends: dict, text: str) -> dict:
-    words = {"text": text, "font": {"color": _SOFT, "size": 11}, "textposition": "end", "yanchor": "bottom"}
+def dotted(ends: dict, text: str, position: str) -> dict:
+    words = {
+        "text": text,
+        "font": {"color": _SOFT, "size": 11},
+        "textposition": position,
+        "yanchor": "bottom",
+    }
     return {"type": "line", "line": {"color": GREY, "width": 1, "dash": "dot"}, "label": words} | ends
 
 

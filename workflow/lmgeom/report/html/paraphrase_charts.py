@@ -3,14 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from lmgeom.report.html.charts import GREY, chart, dots, line, named_rows, published_marks
+from lmgeom.paraphrase.names import CHANCE
+from lmgeom.report.html.charts import (
+    GREY,
+    chance_line,
+    chart,
+    dots,
+    dotted,
+    line,
+    named_rows,
+    published_marks,
+)
 from lmgeom.report.pdf.style import COLOURS
 from lmgeom.report.views.paraphrase import plots
 from lmgeom.report.views.paraphrase.results import BLOCKS
 from lmgeom.report.views.plot import Plot
 
-_DOTTED = {"color": GREY, "width": 1, "dash": "dot"}
-_DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": _DOTTED}
 _SHOWN_AT_FIRST = 5
 
 
@@ -23,9 +31,7 @@ def ranking(metrics: pd.DataFrame) -> dict:
     ]
     known, names = plot.rows["published"].dropna(), plot.rows["title"].tolist()
     traces.append(published_marks(known.index, known))
-    chance = (
-        [_DIAGONAL | {"x0": 0.5, "x1": 0.5, "yref": "paper"}] if metrics["metric"].iloc[0] == "auc" else []
-    )
+    chance = [chance_line("x", CHANCE[metrics["metric"].iloc[0]])]
     return chart(
         traces, plot.title, {"title": plot.x}, named_rows(names), 95 + 20 * len(names), shapes=chance
     )
@@ -46,7 +52,15 @@ def separation(metrics: pd.DataFrame, distances: pd.DataFrame) -> dict | None:
     if metrics["metric"].iloc[0] != "auc":
         return chart(traces, plot.title, x, y | {"tickformat": ".0%"}, 420, legend={})
     square = {"range": [0, 1.005], "constrain": "domain"}
-    return chart(traces, plot.title, x | square, y | square, 420, shapes=[_DIAGONAL], legend={})
+    return chart(
+        traces,
+        plot.title,
+        x | square,
+        y | square,
+        420,
+        shapes=[dotted({"x0": 0, "y0": 0, "x1": 1, "y1": 1}, "chance", "middle")],
+        legend={},
+    )
 
 
 def head_charts(heads: pd.DataFrame) -> dict[str, dict]:
@@ -60,7 +74,7 @@ def head_charts(heads: pd.DataFrame) -> dict[str, dict]:
 
 
 def _head_charts(curves: Plot, peaks: Plot, name: str) -> dict:
-    """The third α curve is that of the head under the pointer."""
+    """The third α curve is that of the head that is pointed at or pinned."""
     ratings, panel = (plot.rows[plot.rows["panel"] == name] for plot in (curves, peaks))
     grid, by_head = (
         plots.grid(panel, "value").round(4),
@@ -80,19 +94,25 @@ def _head_charts(curves: Plot, peaks: Plot, name: str) -> dict:
         "hoverongaps": False,
         "hovertemplate": f"Head %{{text}}<br>{curves.y} %{{z:.4f}} at α %{{customdata}}<extra></extra>",
     }
-    alphas, best = list(by_head.columns), panel["series"][panel["best"]].iloc[0]
+    alphas, [(best, *place)] = list(by_head.columns), panel[panel["best"]][["series", "x", "y"]].to_numpy()
+    star = {"symbol": "star", "size": 12, "color": "#fff", "line": {"color": "#1c2329", "width": 1}}
+    mark = {"x": place[:1], "y": place[1:], "mode": "markers", "marker": star, "hoverinfo": "skip"}
     lines = [
         line(f"Best head, {best}", alphas, by_head.loc[best].round(4), 0),
         line("Median head", alphas, by_head.median().round(4), 0, line={"color": GREY, "dash": "dot"}),
         line("", alphas, [], 1),
     ]
-    axis, margin = (
-        {"type": "category", "showgrid": False, "fixedrange": True},
-        0.05 * np.ptp(ratings["value"]) + 0.001,
+    # Without "strict", Plotly takes "0.5" for a number whenever a curve changes.
+    axis = {"type": "category", "autotypenumbers": "strict", "showgrid": False, "fixedrange": True}
+    across, up = (
+        axis | {"title": title, "range": [-0.5, size - 0.5]}
+        for title, size in ((peaks.x, grid.shape[1]), (peaks.y, grid.shape[0]))
     )
+    margin = 0.05 * np.ptp(ratings["value"]) + 0.001
     y = {"title": curves.y, "range": [ratings["value"].min() - margin, ratings["value"].max() + margin]}
     return {
-        "map": chart([heat], peaks.title, axis | {"title": peaks.x}, axis | {"title": peaks.y})
-        | {"curves": dict(by_head.round(4).iterrows())},
-        "alpha": chart(lines, curves.title, {"title": curves.x, "type": "category"}, y),
+        "map": chart([heat, mark], peaks.title, across, up, showlegend=False),
+        "alpha": chart(lines, curves.title, axis | {"title": curves.x}, y),
+        "curves": dict(by_head.round(4).iterrows()),
+        "best": best,
     }

@@ -21,6 +21,12 @@ class Table:
     subheadings: Sequence[Mapping[str, str]] = ()  # further lines of headings, each for some columns
     notes: str = ""  # small print under the table
 
+    @property
+    def row_names(self) -> list[str]:
+        """The columns before the first with figures; none, if no column has figures."""
+        columns = list(self.cells)
+        return columns[: next((place for place, name in enumerate(columns) if name in self.formats), 0)]
+
     def texts(self) -> dict[str, list[str]]:
         """Each column as it is printed."""
         return {

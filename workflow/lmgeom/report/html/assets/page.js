@@ -1,4 +1,4 @@
-// Menus, sorting and charts. Text reaches the page through `element`, never as markup.
+// Menus, sorting, and when to draw. Text reaches the page through `element`, never as markup.
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -64,38 +64,8 @@ for (const menu of menus) {
   });
 }
 
-async function drawChart(box, { data, layout, curves }) {
-  const style = getComputedStyle(document.body);
-  const axis = { automargin: true, gridcolor: "#eceae5", zeroline: false, title: { standoff: 8 } };
-  const template = {
-    layout: {
-      font: { family: style.fontFamily, size: 12, color: style.color },
-      margin: { l: 8, r: 8, t: 8, b: 8 },
-      paper_bgcolor: "#fff",
-      hovermode: "closest",
-      hoverlabel: { namelength: -1 },
-      xaxis: axis,
-      yaxis: axis,
-    },
-  };
-  const legend = { orientation: "h", x: 0, y: 1, yanchor: "bottom" };
-  const config = {
-    displaylogo: false,
-    modeBarButtons: [["resetScale2d", "toImage"]],
-    toImageButtonOptions: { format: "svg" },
-  };
-  await Plotly.newPlot(box, data, { template, legend, ...layout }, config);
-  new ResizeObserver(() => box.clientWidth && Plotly.Plots.resize(box)).observe(box);
-  if (curves) {
-    box.on("plotly_hover", ({ points: [{ text }] }) => {
-      const beside = box.nextElementSibling;
-      if (beside.data) Plotly.restyle(beside, { y: [curves[text]], name: `Head ${text}` }, 2);
-    });
-  }
-}
-
 // Nothing is parsed or drawn until it is about to be seen, or printed.
-const drawers = { chart: drawChart, pairs: drawPairs, search: drawSearch };
+const drawers = { chart: drawChart, heads: drawHeads, pairs: drawPairs, search: drawSearch };
 const watcher = new IntersectionObserver(
   (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => draw(entry.target)),
   { rootMargin: "400px" },

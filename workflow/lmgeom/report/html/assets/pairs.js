@@ -7,7 +7,7 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-function alignment({ tokens1, tokens2, links }) {
+function alignment({ tokens1, tokens2, links }, scale) {
   const ruler = element("canvas").getContext("2d");
   ruler.font = `14px ${getComputedStyle(document.body).fontFamily}`;
   // A special token is shown, as a dot, only if the method gives it weight.
@@ -24,9 +24,8 @@ function alignment({ tokens1, tokens2, links }) {
   const x = (side, place) => (rows[side].centres[place] * width) / rows[side].end;
   const heaviest = Math.max(...links.map((link) => link[2]));
   const weight = (side, place) => links.reduce((sum, link) => sum + (link[side] === place) * link[2], 0);
-  const scale = Math.max(0.2, ...links.map((link) => link[5])); // a harmless difference stays blue
   const lines = links.map(([a, b, mass, cost, matched, change]) => {
-    const colour = `color-mix(in oklab, var(--orange) ${(100 * change) / scale}%, var(--blue))`;
+    const colour = `color-mix(in oklab, var(--orange) ${100 * Math.min(change / scale, 1)}%, var(--blue))`;
     const outcome = matched ? `change in attention ${change}` : "no good match";
     return shape(
       "path",
@@ -47,7 +46,7 @@ function alignment({ tokens1, tokens2, links }) {
   return shape("svg", { viewBox: `0 0 ${width} 130`, style }, ...lines, ...words);
 }
 
-function drawPairs(box, pairs) {
+function drawPairs(box, { pairs, scale }) {
   let place = 0;
   function step(by) {
     place = (place + by + pairs.length) % pairs.length;
@@ -56,7 +55,7 @@ function drawPairs(box, pairs) {
       `${place + 1} of ${pairs.length} · id ${pair.id} · gold ${pair.gold} · ` +
       `distance ${pair.distance.toFixed(3)}; ${percent(pair.closer)} of pairs are closer`;
     box.querySelectorAll(".sentence").forEach((line, side) => (line.textContent = pair[`sentence${side + 1}`]));
-    box.querySelector(".scroll").replaceChildren(alignment(pair));
+    box.querySelector(".scroll").replaceChildren(alignment(pair, scale));
   }
   box.querySelector(".previous").addEventListener("click", () => step(-1));
   box.querySelector(".next").addEventListener("click", () => step(1));

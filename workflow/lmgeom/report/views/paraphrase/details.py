@@ -6,7 +6,7 @@ import pandas as pd
 
 from lmgeom.paraphrase.names import WHOLE_SET
 from lmgeom.report.views.paraphrase.results import METRICS, ParaphraseResults, full_titles, in_order
-from lmgeom.report.views.paraphrase.tables import heading, intervals, with_intervals
+from lmgeom.report.views.paraphrase.tables import heading, headings, intervals, with_intervals
 from lmgeom.report.views.table import Table, text
 
 MOST_CATEGORIES = 30
@@ -14,21 +14,55 @@ MOST_CATEGORIES = 30
 
 def main_metric(results: ParaphraseResults, metrics: pd.DataFrame) -> Table:
     """One model on one data set, beside any `published` figures."""
-    table, published = with_intervals(results, metrics), in_order(metrics)["published"]
-    if published.isna().all():
-        return table
-    table.cells.insert(2, "Published", published)
-    source = " Published figures are from Table 1 of Yamagiwa, Yokoi and Shimodaira (IBIS 2021)."
-    return replace(table, caption=table.caption + source, formats={**table.formats, "Published": ".4f"})
+    table, rows = with_intervals(results, metrics), in_order(metrics)
+    caption = table.caption
+    if rows["calibration_error"].notna().any():
+        table.cells["Calibration error"] = rows["calibration_error"]
+    if rows["published"].notna().any():
+        table.cells.insert(2, "Published", rows["published"])
+        caption += " Published figures are from Table 1 of Yamagiwa, Yokoi and Shimodaira (IBIS 2021)."
+    formats = {**table.formats, "Published": ".4f", "Calibration error": ".3f"}
+    return replace(table, caption=caption, formats=formats)
+
+
+def across_categories(breakdown: pd.DataFrame, metrics: pd.DataFrame) -> Table | None:
+    """The main metric of one model on one data set, with a column for each of its largest categories."""
+    methods, rows, sizes = _categories(breakdown, metrics)
+    metric = methods["metric"].iloc[0]
+    if metric == "auc" and (rows["metric"] == "accuracy").any():
+        ranked = rows["category"].isin(rows["category"][rows["metric"] == "auc"])
+        rows = rows[rows["metric"] == ranked.map({True: "auc", False: "accuracy"})]  # for one label
+    else:
+        rows = rows[rows["metric"] == metric]
+    rows = rows[rows["category"].isin(sizes.index.drop(WHOLE_SET, errors="ignore"))]
+    if rows.empty:
+        return None
+    rows = rows.assign(column=headings(rows["category"], ["Method"]))
+    kinds = rows.drop_duplicates("column").set_index("column")
+    figures = rows.pivot(index="row", columns="column", values="value")[kinds.index]
+    lines = [kinds["metric"].map(heading), kinds["category"].map(sizes).map("{:,} pairs".format)]
+    return Table(
+        methods[["Method"]].join(figures),
+        "Each category is judged on its own pairs. The intervals are under “Every metric”.",
+        dict.fromkeys(figures, ".3f"),
+        subheadings=[line.to_dict() for line in lines],
+    )
+
+
+def _categories(
+    breakdown: pd.DataFrame, metrics: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.Series]:
+    """The methods; their figures, each with its method's `row`; and the sizes of the largest categories."""
+    methods = in_order(metrics).assign(Method=full_titles)
+    rows = methods[["model", "dataset", "vectors", "method"]].reset_index(names="row").merge(breakdown)
+    sizes = rows.groupby("category", sort=False)["pairs"].max()
+    return methods, rows, sizes[sizes.rank(method="first", ascending=False) <= 1 + MOST_CATEGORIES]
 
 
 def by_category(breakdown: pd.DataFrame, metrics: pd.DataFrame) -> dict[str, Table]:
     """Every metric of one model on one data set: for the whole set, then for its largest categories."""
-    methods = in_order(metrics)
-    methods = methods[["model", "dataset", "vectors", "method"]].assign(Method=full_titles(methods))
-    rows, tables = methods.reset_index(names="row").merge(breakdown), {}
-    sizes = rows.groupby("category", sort=False)["pairs"].max()
-    for category, size in sizes[sizes.rank(method="first", ascending=False) <= 1 + MOST_CATEGORIES].items():
+    (methods, rows, sizes), tables = _categories(breakdown, metrics), {}
+    for category, size in sizes.items():
         own = rows[rows["category"] == category]
         cell = (
             own["value"].map(lambda value: text(value, ".3f"))
@@ -41,7 +75,7 @@ def by_category(breakdown: pd.DataFrame, metrics: pd.DataFrame) -> dict[str, Tab
         if "Accuracy" in figures:
             notes.append("Accuracy and F1 are at the threshold with the best accuracy on dev.")
         notes += [f"Intervals are missing: {note}." for note in own["why_no_interval"].unique() if note]
-        if category == WHOLE_SET and len(sizes) > 1 + MOST_CATEGORIES:
+        if category == WHOLE_SET and rows["category"].nunique() > len(sizes):
             notes.append(
                 f"The page has the {MOST_CATEGORIES} largest categories; breakdown.tsv has them all."
             )
@@ -90,7 +124,8 @@ def counts(metrics: pd.DataFrame, selection: pd.DataFrame) -> Table:
 def audit(agreement: pd.DataFrame) -> Table:
     cells = agreement.set_axis(["Sweep", "Problems", "Agree", "Largest gap"], axis=1)
     caption = (
-        "A seeded sample of each dev sweep, solved again by a reference built on POT. The problem is not "
-        "convex, so two solvers may now and then reach different local optima."
+        "A seeded sample of each dev sweep, solved again by a reference built on POT, the Python Optimal "
+        "Transport library. The problem is not convex, "
+        "so two solvers may now and then reach different local optima."
     )
     return Table(cells, caption, {"Problems": ",d", "Agree": ".1%", "Largest gap": ".1e"})

@@ -1,76 +1,130 @@
-"""What the paraphrase results say, in sentences."""
+"""What the paraphrase results say, in sentences that hold for any outcome."""
+
+from collections.abc import Iterable
 
 import pandas as pd
 
-from lmgeom.paraphrase.names import Block
-from lmgeom.report.views.paraphrase.leaders import above_chance
+from lmgeom.paraphrase.names import CHANCE, WHOLE_SET, Block
+from lmgeom.report.views.paraphrase.leaders import above_chance, ties
 from lmgeom.report.views.paraphrase.results import METRICS, ParaphraseResults, contextual, first
 from lmgeom.report.views.table import text
 
+_LITTLE = 0.2  # of the way from chance to a perfect figure, such as an AUC of 0.6
+_NAMED, _FURTHER_SETS, _SMALLEST_CATEGORY = 3, 4, 10
+_TAKEN = {Block.FITTED: "was fitted to labels", Block.SELECTED: "had its settings chosen with labels"}
+
 
 def findings(results: ParaphraseResults, metrics: pd.DataFrame) -> list[str]:
-    """The headline comes first. `metrics` has the column `published`."""
+    """The first data set in full, then the headline of others. `metrics` has the column `published`."""
     if metrics.empty:
         return _on_dev(results.read("selection"))
-    scored, sentences = contextual(metrics).dropna(subset="value"), []
-    for place, (_, rows) in enumerate(scored.groupby("dataset", sort=False)):
-        own = first(rows, "model").set_index("method", drop=False).rename_axis(None)
-        sentences += [_leader(own)] + ([] if place else _gain(results, own) + _others(own) + _models(rows))
-    return sentences or ["No method could rank the test pairs."]
-
-
-def _best(rows: pd.DataFrame) -> pd.Series:
-    """Fitted methods do not compete with the others."""
-    ranked = rows.sort_values("value", ascending=False, kind="stable")
-    return ranked.sort_values("block", key=lambda blocks: blocks == Block.FITTED, kind="stable").iloc[0]
-
-
-def _leader(rows: pd.DataFrame) -> str:
-    top = _best(rows)
-    figure = f"{METRICS[top['metric']]} {_figure(top['value'])}"
-    sentence = f"On {top['dataset']}, “{top['title']}” leads with {figure}"
-    if not above_chance(top):
-        sentence += ", which is not clearly above chance"
-    if top["method"] == "wmd" or "wmd" not in rows.index:
-        return f"{sentence}."
-    return f"{sentence}, against {_figure(rows.at['wmd', 'value'])} for WMD."
-
-
-def _gain(results: ParaphraseResults, rows: pd.DataFrame) -> list[str]:
-    top = _best(rows)
-    if top["method"] == "wmd" or "wmd" not in rows.index:
-        return []
-    if pd.isna(top["gain_low"]):
-        return ["These pairs cannot show whether that gain is real."]
-    interval = f"95% interval {_figure(top['gain_low'])} to {_figure(top['gain_high'])}"
-    clear = top["gain_low"] > 0 and results.comparison(top, rows.loc["wmd"])["significant"]
-    verdict = "is more than sampling noise" if clear else "could be sampling noise"
-    return [
-        f"Over {top['pairs']:,} test pairs, and among this many methods, that gain {verdict} ({interval})."
-    ]
-
-
-def _others(rows: pd.DataFrame) -> list[str]:
-    sentences = [
-        f"“{row.title}”, which learns weights from labels and is ranked apart, gives {_figure(row.value)}."
-        for row in rows[rows["block"] == Block.FITTED].itertuples()
-    ]
-    if "fgw-absolute" in rows.index:
-        sentences.append(
-            f"The published method, FGW with the absolute loss, gives {_beside(rows.loc['fgw-absolute'])}."
-        )
-    if "wmd" in rows.index and pd.notna(rows.at["wmd", "published"]):
-        sentences.append(f"WMD gives {_beside(rows.loc['wmd'])}.")
+    scored = contextual(metrics).dropna(subset="value")
+    if scored.empty:
+        return ["No method could rank the test pairs."]
+    main, *further = (rows for _, rows in scored.groupby("dataset", sort=False))
+    own = first(main, "model")
+    sentences = [_headline(own)]
+    if _is_useful(top := _best(own)):
+        sentences += [f"{top['title']}: {top['about']}", *_rivals(results, own), *_gain(results, own)]
+        sentences += _without_labels(own) + _hardest(results, own)
+    sentences += _published(own) + _models(main)
+    sentences += [_headline(first(rows, "model")) for rows in further[:_FURTHER_SETS]]
+    if len(further) > _FURTHER_SETS:
+        sentences.append(f"The tables have all {1 + len(further)} data sets.")
     return sentences
 
 
-def _models(rows: pd.DataFrame) -> list[str]:
-    top = _best(first(rows, "model"))
-    same = rows[rows["method"] == top["method"]].sort_values("value", ascending=False)
-    if len(same) < 2 or not top["uses_model"]:
+def _best(rows: pd.DataFrame) -> pd.Series:
+    return rows.iloc[rows["value"].argmax()]
+
+
+def _is_useful(row: pd.Series) -> bool:
+    chance = CHANCE[row["metric"]]
+    return above_chance(row) and row["value"] - chance >= _LITTLE * (1 - chance)
+
+
+def _headline(rows: pd.DataFrame) -> str:
+    top = _best(rows)
+    opening, metric, value = f"On {top['dataset']},", METRICS[top["metric"]], _figure(top["value"])
+    if not _is_useful(top):
+        how = "much" if above_chance(top) else "clearly"
+        return (
+            f"{opening} no method does {how} better than chance: the highest {metric} is {value} "
+            f"(“{top['title']}”), where guessing gives {CHANCE[top['metric']]:g}."
+        )
+    level = rows[rows["value"] == top["value"]]
+    verb = "has" if len(level) == 1 else "share"
+    sentence = f"{opening} {_listed(level['title'])} {verb} the highest {metric}, {value}"
+    for wmd in rows.drop(level.index).query("method == 'wmd'").itertuples():
+        sentence += f", against {_figure(wmd.value)} for Word Mover's Distance (WMD)"
+    return f"{sentence}."
+
+
+def _rivals(results: ParaphraseResults, rows: pd.DataFrame) -> list[str]:
+    """Those that a table would print in bold beside the best."""
+    top = _best(rows)
+    behind = rows[rows["value"] < top["value"]].sort_values("value", ascending=False)
+    close = [row["title"] for _, row in behind.iterrows() if ties(results, row, top, len(rows) - 1)]
+    return [f"These pairs cannot tell it apart from {_listed(close)}."] if close else []
+
+
+def _gain(results: ParaphraseResults, rows: pd.DataFrame) -> list[str]:
+    top, wmd = _best(rows), rows[rows["method"] == "wmd"]
+    if wmd.empty or wmd["value"].iloc[0] == top["value"]:
         return []
-    figures = ", ".join(f"{_figure(row.value)} with {row.model}" for row in same.itertuples())
-    return [f"Across models, “{top['title']}” gives {figures}."]
+    if pd.isna(top["gain_low"]):
+        return ["These pairs cannot show whether its gain over WMD is real."]
+    interval = f"95% interval {_figure(top['gain_low'])} to {_figure(top['gain_high'])}"
+    clear = top["gain_low"] > 0 and results.comparison(top, wmd.iloc[0])["significant"]
+    verdict = "is more than sampling noise" if clear else "could be sampling noise, among this many methods"
+    return [f"Over {top['pairs']:,} test pairs, its gain over WMD ({interval}) {verdict}."]
+
+
+def _without_labels(rows: pd.DataFrame) -> list[str]:
+    """A method that took more from the labels is not a fair rival to those that took less."""
+    top, plain = _best(rows), rows[rows["block"] == Block.UNSUPERVISED]
+    if top["block"] not in _TAKEN or plain.empty:
+        return []
+    unfitted, rivals = _best(rows[rows["block"] != Block.FITTED]), {"with no labels": _best(plain)}
+    if (top["block"], unfitted["block"]) == (Block.FITTED, Block.SELECTED):
+        rivals = {"with no fitted weights": unfitted} | rivals
+    parts = (f"{how} is “{row['title']}”, at {_figure(row['value'])}" for how, row in rivals.items())
+    return [f"“{top['title']}” {_TAKEN[top['block']]}. The best {'; the best '.join(parts)}."]
+
+
+def _hardest(results: ParaphraseResults, rows: pd.DataFrame) -> list[str]:
+    top = _best(rows)
+    parts = rows[["model", "dataset", "vectors", "method", "metric", "title"]].merge(results.breakdown)
+    parts = parts[(parts["category"] != WHOLE_SET) & (parts["pairs"] >= _SMALLEST_CATEGORY)]
+    own = parts[parts["method"] == top["method"]].dropna(subset="value")
+    if own["value"].nunique() < 2:
+        return []
+    worst = own.loc[own["value"].idxmin()]
+    sentence = (
+        f"The hardest category for “{top['title']}” is “{worst['category']}” ({worst['pairs']:,} pairs), "
+        f"at {_figure(worst['value'])}"
+    )
+    there = _best(parts[parts["category"] == worst["category"]])
+    if there["value"] > worst["value"]:
+        sentence += f"; there “{there['title']}” gives {_figure(there['value'])}"
+    return [f"{sentence}."]
+
+
+def _published(rows: pd.DataFrame) -> list[str]:
+    sentences = [
+        f"The published method, fused Gromov-Wasserstein (FGW) with the absolute loss, gives {_beside(row)}."
+        for _, row in rows.query("method == 'fgw-absolute'").iterrows()
+    ]
+    wmd = rows.query("method == 'wmd'").dropna(subset="published")
+    return sentences + [f"WMD gives {_beside(row)}." for _, row in wmd.iterrows()]
+
+
+def _models(rows: pd.DataFrame) -> list[str]:
+    if rows["model"].nunique() < 2:
+        return []
+    tops = (_best(own) for _, own in rows[rows["uses_model"]].groupby("model", sort=False))
+    figures = "; ".join(f"{top['model']} {_figure(top['value'])} (“{top['title']}”)" for top in tops)
+    return [f"Those figures are with {rows['model'].iloc[0]}. Each model's highest: {figures}."]
 
 
 def _on_dev(selection: pd.DataFrame) -> list[str]:
@@ -86,6 +140,13 @@ def _on_dev(selection: pd.DataFrame) -> list[str]:
         *sentences,
         "There is no test split. These pairs also chose the heads, so the figures are optimistic.",
     ]
+
+
+def _listed(titles: Iterable[str]) -> str:
+    names = [f"“{title}”" for title in titles]
+    if len(names) > _NAMED:
+        names[_NAMED - 1 :] = [f"{len(names) - _NAMED + 1} other methods"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _beside(row: pd.Series) -> str:

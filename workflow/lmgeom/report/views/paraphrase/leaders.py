@@ -21,11 +21,14 @@ def leaders(results: ParaphraseResults, rows: pd.DataFrame, digits: int = 4) -> 
     tops = {place: rows.loc[rows["value"][ranks <= place].idxmax()] for place in set(ranks)}
     for index, row in rows.iterrows():
         top, rivals = tops[ranks[index]], (ranks <= ranks[index]).sum() - 1
-        ties = results.comparison(row, top)["p"] * rivals >= SIGNIFICANCE
         prints_alike = f"{row['value']:.{digits}f}" == f"{top['value']:.{digits}f}"
-        if (ties or prints_alike) and above_chance(row, digits):
+        if (ties(results, row, top, rivals) or prints_alike) and above_chance(row, digits):
             found.append(index)
     return found
+
+
+def ties(results: ParaphraseResults, row: pd.Series, top: pd.Series, rivals: int) -> bool:
+    return results.comparison(row, top)["p"] * rivals >= SIGNIFICANCE
 
 
 def above_chance(row: pd.Series, digits: int = 4) -> bool:

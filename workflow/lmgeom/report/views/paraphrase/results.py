@@ -44,6 +44,10 @@ class ParaphraseResults:
         return self.read("metrics")
 
     @cached_property
+    def breakdown(self) -> pd.DataFrame:
+        return self.read("breakdown")
+
+    @cached_property
     def _comparisons(self) -> dict[tuple, dict]:
         sides = [f"{name}_{side}" for side in "ab" for name in ("model", "vectors", "method")]
         table = self.read("comparisons").merge(self.metrics[["dataset", "metric"]].drop_duplicates())

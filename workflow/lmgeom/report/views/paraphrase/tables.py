@@ -36,7 +36,7 @@ def benchmark(results: ParaphraseResults) -> Table:
     shown = shown.sort_values("model", key=lambda names: names.map(["", *models].index), kind="stable")
     shown = shown.assign(Block=shown["block"].map(BLOCKS), Model=shown["model"], Method=shown["title"])
     labels = ["Block", "Model", "Method"] if len(models) > 1 else ["Block", "Method"]
-    shown["column"] = _headings(shown["dataset"], labels)
+    shown["column"] = headings(shown["dataset"], labels)
     margins = ((shown["high"] - shown["low"]) / 2).groupby(shown["column"])
     digits = margins.median().map(_digits).to_dict()
     widest = {name: f"±{margin:.{digits[name]}f}" for name, margin in margins.max().dropna().items()}
@@ -45,7 +45,7 @@ def benchmark(results: ParaphraseResults) -> Table:
     opening += ". ρ is Spearman's." if "ρ" in names.values() else "."
     if widest:
         opening += " Under each metric is half of its widest 95% interval."
-    columns = list(_headings(pd.Series(metrics["dataset"].unique()), labels))
+    columns = list(headings(pd.Series(metrics["dataset"].unique()), labels))
     table = _by_method(
         results, shown, labels, ["model", "vectors", "method"], {c: digits[c] for c in columns}
     )
@@ -62,7 +62,7 @@ def auc(results: ParaphraseResults) -> Table:
         f"Test {measured(shown)}, by source of word vectors, with {shown['model'].iloc[0]}. FGW is "
         "equation 5 of Yamagiwa et al. (2021) with hidden states, and their equation 6 with static vectors."
     )
-    shown = shown.assign(column=_headings(vector_names(shown), ["Method"]), Method=shown["title"])
+    shown = shown.assign(column=headings(vector_names(shown), ["Method"]), Method=shown["title"])
     table = _by_method(results, shown, ["Method"], ["method"], dict.fromkeys(shown["column"], 4))
     return replace(table, caption=opening, notes=notes(shown))
 
@@ -72,7 +72,7 @@ def comparison(results: ParaphraseResults) -> Table:
     shown, labels = contextual(results.metrics), ["Data set", "Method"]
     if shown["model"].nunique() == shown["dataset"].nunique() == 1:
         return with_intervals(results, shown)
-    shown = shown.assign(column=_headings(shown["model"], labels), Method=shown["title"])
+    shown = shown.assign(column=headings(shown["model"], labels), Method=shown["title"])
     shown["Data set"] = shown["dataset"]
     table = _by_method(results, shown, labels, ["dataset", "method"], dict.fromkeys(shown["column"], 4))
     opening, margin = f"Test {measured(shown)}.", ((shown["high"] - shown["low"]) / 2).max()
@@ -162,7 +162,7 @@ def _by_method(
     return Table(rows[labels].join(values), "", {name: f".{n}f" for name, n in digits.items()}, bold, rules)
 
 
-def _headings(names: pd.Series, labels: list[str]) -> pd.Series:
+def headings(names: pd.Series, labels: list[str]) -> pd.Series:
     """A user's name for a column, kept apart from the columns that name the rows."""
     return names.map(lambda name: f"“{name}”" if name in labels else name)
 
