@@ -1,6 +1,7 @@
 """The report as a reader uses it, in headless Chromium."""
 
 import shutil
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -9,26 +10,39 @@ pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chro
 
 
 @pytest.fixture(scope="module")
-def opened(make_report):
+def open_page(make_report):
     report, trouble = make_report(paraphrase={}, entities={}), []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1200, "height": 900}, offline=True)
+
+    @cache
+    def opened(width, **options):
+        page = browser.new_page(viewport={"width": width, "height": 850}, offline=True, **options)
         page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
         page.on("pageerror", trouble.append)
-        page.on("request", lambda request: request.url == report.as_uri() or trouble.append(request.url))
+        own = (report.as_uri(), "blob:")
+        page.on("request", lambda request: request.url.startswith(own) or trouble.append(request.url))
         page.goto(report.as_uri())
-        yield page, trouble
+        return page
+
+    def checked(width, **options):
+        """Every test also checks that there was no error, no request and no injected script."""
+        yield (page := opened(width, **options))
+        assert trouble == []
+        assert page.evaluate("window.hacked") is None
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield checked
         browser.close()
 
 
 @pytest.fixture
-def page(opened):
-    """Every test also checks that there was no error, no request and no injected script."""
-    page, trouble = opened
-    yield page
-    assert trouble == []
-    assert page.evaluate("window.hacked") is None
+def page(open_page):
+    yield from open_page(1200)
+
+
+@pytest.fixture
+def phone(open_page):
+    yield from open_page(390, has_touch=True, is_mobile=True)
 
 
 def reach(page, selector):
@@ -37,9 +51,13 @@ def reach(page, selector):
     return found
 
 
-def point_at(page, part, across=0.5, down=0.5):
+def spot(part, across=0.5, down=0.5):
     box = part.bounding_box()
-    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
+def point_at(page, part, across=0.5, down=0.5):
+    page.mouse.move(*spot(part, across, down))
 
 
 def test_a_table_sorts_by_value_and_back(page):
@@ -64,6 +82,35 @@ def test_pointing_at_a_head_shows_its_figure_and_its_curve(page):
     expect(heads.locator(".hovertext")).to_contain_text("Head 1/2Dev AUC 0.5700 at α 0.9")
     expect(heads.locator(".legendtext").last).to_have_text("Head 1/2")
     assert heads.locator(".chart").last.evaluate("chart => chart.data[2].y") == [0.37, 0.57]
+    expect(heads.locator(".chart").last.locator(".xtick")).to_have_text(["0.5", "0.9"])
+
+
+def test_the_best_head_is_marked_and_any_is_pinned_by_click_or_key(page):
+    heads = reach(page, ".heads")
+    cells, status = heads.locator(".nsewdrag").first, heads.get_by_role("status")
+    star = heads.locator(".chart").first.locator(".point")
+    assert spot(star) == pytest.approx(spot(cells, 5 / 6, 0.25), abs=3)
+    point_at(page, cells, 0.1, 0.75)
+    page.mouse.click(*spot(cells, 0.1, 0.75))
+    expect(status).to_have_text("Head 1/1 is pinned: 0.5600 at α 0.9.")
+    point_at(page, cells, 0.5, 0.25)
+    expect(heads.locator(".legendtext").last).to_have_text("Head 2/2")
+    page.mouse.move(0, 0)
+    expect(heads.locator(".legendtext").last).to_have_text("Head 1/1")
+    for key, head in [("ArrowUp", "2/1"), ("ArrowUp", "2/1"), ("ArrowRight", "2/2")]:
+        heads.locator(".chart").first.press(key)
+        expect(status).to_contain_text(f"Head {head} is pinned")
+    page.keyboard.press("Escape")
+    expect(status).to_be_empty()
+
+
+def test_a_chart_labels_chance_and_is_saved_under_its_own_name(page):
+    chart = reach(page, "[aria-label='ROC curves']")
+    expect(chart.locator(".shape-label-text")).to_have_text("chance")
+    chart.hover()
+    with page.expect_download() as saving:
+        chart.locator(".modebar-btn").last.click()
+    assert saving.value.suggested_filename == "run-roc-curves-bert-base-uncased-on-binary.svg"
 
 
 def test_pairs_are_stepped_through_with_their_alignment(page, hostile):
@@ -72,6 +119,7 @@ def test_pairs_are_stepped_through_with_their_alignment(page, hostile):
     expect(pairs.locator(".sentence").first).to_have_text(hostile)
     expect(pairs.locator("text")).to_have_text(["", "<i>", "$", "", "$", "<i>"])
     expect(pairs.locator("path")).to_have_class(["matched", "unmatched"])
+    expect(pairs.locator(".key")).to_contain_text("0.4 or more")
     pairs.get_by_text("Next").click()
     expect(pairs).to_contain_text("id worst2")
     reach(page, "select[data-label=Pairs]").select_option(index=1)
@@ -99,7 +147,7 @@ def test_search_finds_an_entity_and_quotes_its_strays(page, hostile):
     search.get_by_role("button", name="Strays").click()
     expect(search.locator("tbody tr").last).to_contain_text("Ada")
     search.locator("tbody tr").last.click()
-    expect(search.locator(".strays")).to_contain_text("None of its 50 members strays.")
+    expect(search.locator(".strays")).to_contain_text("By leave-one-out, none of its 50 members strays.")
     search.get_by_role("searchbox").fill(" ZURI")
     expect(search.locator("tbody tr")).to_have_count(1)
     expect(search.locator(".strays")).to_contain_text(f"40 of 50 members stray, among them 40 to {hostile}.")
@@ -120,6 +168,53 @@ def test_the_provenance_opens(page, hostile):
     expect(page.locator("#provenance td:visible").filter(has_text="hacked")).to_have_text(hostile)
 
 
-def test_nothing_spills_over_a_phone_screen(page):
-    page.set_viewport_size({"width": 400, "height": 800})
-    page.wait_for_function("() => document.documentElement.scrollWidth <= 400")
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("Washington DC", ["Washington, D.C."]),
+        ("curie, MARIE", ["Marie Curie"]),
+        ("washington", ["Washington", "George Washington", "Washington, D.C."]),
+        ("son", ["Sonora", "Nelson"]),
+        ("washington person", ["George Washington"]),
+        ("京", ["東京都"]),
+    ],
+)
+def test_search_takes_words_in_any_order(page, query, expected):
+    people = ["George Washington", "Marie Curie", "Nelson"]
+    clusters = [
+        {"cluster": name, "type": "person" if name in people else "place", "size": 1, "strays": 0}
+        for name in [*people, "Washington, D.C.", "Washington", "Sonora", "東京都"]
+    ]
+    listed = """([clusters, query]) => {
+        const box = document.querySelector(".search").cloneNode(true);
+        box.querySelector("input").value = query;
+        drawSearch(box, clusters);
+        return [...box.querySelectorAll("td button")].map((name) => name.textContent);
+    }"""
+    assert page.evaluate(listed, [clusters, query]) == expected
+
+
+def test_on_a_phone_a_swipe_scrolls_and_a_tap_pins(phone):
+    heads = reach(phone, ".heads .chart").locator("xpath=ancestor::figure")
+    cells = heads.locator(".nsewdrag").first
+    phone.touchscreen.tap(*spot(cells, 0.5, 0.75))
+    expect(heads.get_by_role("status")).to_contain_text("Head 1/2 is pinned")
+    chart = reach(phone, "[aria-label='ROC curves']")
+    (x, y), before = spot(chart.locator(".nsewdrag"), 0.5, 0.9), phone.evaluate("scrollY")
+    touch = phone.context.new_cdp_session(phone)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 5, "touchEnd"]):
+        points = [{"x": x + 8 * step, "y": y - 30 * step}] * (kind != "touchEnd")
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    phone.wait_for_function(f"() => scrollY > {before} + 50")
+    assert chart.evaluate("chart => chart.layout.yaxis.range") == [0, 1.005]
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_on_a_phone_rows_keep_their_names_and_strays_follow_the_list(phone):
+    table = reach(phone, "#paraphrase .view .scroll")
+    assert table.evaluate("box => (box.scrollLeft = 999, box.scrollLeft)") > 100
+    assert table.locator("td").first.bounding_box()["x"] == pytest.approx(table.bounding_box()["x"], abs=1)
+    search = reach(phone, ".search")
+    search.get_by_role("searchbox").fill("zurich")
+    expect(search.locator("tbody tr")).to_have_count(1)
+    assert spot(search.locator(".strays"), down=0)[1] - spot(search.locator("tbody"), down=1)[1] < 40

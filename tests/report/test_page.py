@@ -30,8 +30,13 @@ def test_findings_and_checks_follow_the_tables(make_report):
     assert auc.idxmax() == "fitted"
     text = words(report)
     for expected in (
-        f"On binary, “Anchored” leads with AUC {auc['anchored']:.3f}, against {auc['wmd']:.3f} for WMD.",
-        "that gain is more than sampling noise",
+        f"On binary, “fitted” has the highest AUC, {auc['fitted']:.3f}, against {auc['wmd']:.3f} for Word",
+        "fitted: What fitted does.",
+        f"The best with no fitted weights is “Anchored”, at {auc['anchored']:.3f}; the best with no labels",
+        "is more than sampling noise",
+        "WMD What WMD does.",
+        "AUC The area under the receiver operating characteristic (ROC) curve",
+        "AUC 10 pairs plain AUC 50 pairs",
         f"my_method & <i>co {auc['my_method & <i>co']:.4f} [",
         "Method AUC Average precision Accuracy F1",
         "Method Spearman's ρ Pearson's r",
@@ -59,9 +64,9 @@ def test_findings_and_checks_follow_the_tables(make_report):
     ("studies", "present", "absent"),
     [
         ({"entities": {}}, "clean cluster", "Paraphrases"),
-        ({"paraphrase": {"tuned": [], "datasets": ["graded"]}}, "leads with Spearman's ρ", "Chosen on dev"),
+        ({"paraphrase": {"tuned": [], "datasets": ["graded"]}}, "the highest Spearman's ρ", "Chosen on dev"),
         ({"paraphrase": {"tuned": ["anchored"]}}, "Chosen on dev", "against POT"),
-        ({"paraphrase": {"datasets": []}}, "On binary dev, “Anchored” gives AUC 0.725.", "On test"),
+        ({"paraphrase": {"datasets": []}}, "On binary dev, “fitted” gives AUC 0.800.", "On test"),
         ({"paraphrase": {"tuned": [], "datasets": []}}, "Nothing was measured", "Entities"),
     ],
 )

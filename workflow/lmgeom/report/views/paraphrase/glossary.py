@@ -11,8 +11,8 @@ MEANINGS = {
         "The area under the receiver operating characteristic (ROC) curve: how often a paraphrase is placed "
         "closer than a pair that is none. Guessing gives 0.5, and the best is 1."
     ),
-    "average_precision": "For each paraphrase, the share of paraphrases among pairs at least as close; averaged.",
-    "accuracy": "The share of pairs called rightly, when those within a distance chosen on dev are paraphrases.",
+    "average_precision": "The mean, over paraphrases, of their share among the pairs at least as close.",
+    "accuracy": "The share called rightly, if pairs within a distance chosen on dev count as paraphrases.",
     "f1": "At that distance, the harmonic mean of the paraphrases' precision and recall.",
     "choice": "The share of groups, such as a question's candidates, whose best pair is placed closest.",
     "spearman": "The rank correlation of closeness with the gold score. Guessing gives 0, and the best is 1.",
