@@ -137,7 +137,7 @@ def test_a_menu_changes_the_model_and_data(page):
 
 
 def test_layers_have_a_line_for_each_model(page):
-    chart = reach(page, "[aria-label='Entities with no stray, by layer']")
+    chart = reach(page, "[aria-label='Entities: clusters with no stray, by layer']")
     expect(chart.locator(".legendtext")).to_have_text(["bert-base-uncased", "other"])
 
 

@@ -60,16 +60,12 @@ def chance_line(axis: str, value: float, text: str = "chance") -> dict:
     """A shape for a chart's `shapes`: a labelled line across it, where the axis "x" or "y" has `value`."""
     across = "y" if axis == "x" else "x"
     ends = {f"{axis}0": value, f"{axis}1": value, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
-    return dotted(ends, text, "end")
+    upright = {"textposition": "start", "textangle": 0, "xanchor": "left"}
+    return dotted(ends, text, **upright if axis == "x" else {"textposition": "end"})
 
 
-def dotted(ends: dict, text: str, position: str) -> dict:
-    words = {
-        "text": text,
-        "font": {"color": _SOFT, "size": 11},
-        "textposition": position,
-        "yanchor": "bottom",
-    }
+def dotted(ends: dict, text: str, **place: Any) -> dict:
+    words = {"text": text, "font": {"color": _SOFT, "size": 11}, "yanchor": "bottom"} | place
     return {"type": "line", "line": {"color": GREY, "width": 1, "dash": "dot"}, "label": words} | ends
 
 

@@ -31,10 +31,11 @@ def ranking(metrics: pd.DataFrame) -> dict:
     ]
     known, names = plot.rows["published"].dropna(), plot.rows["title"].tolist()
     traces.append(published_marks(known.index, known))
-    chance = [chance_line("x", CHANCE[metrics["metric"].iloc[0]])]
-    return chart(
-        traces, plot.title, {"title": plot.x}, named_rows(names), 95 + 20 * len(names), shapes=chance
-    )
+    chance = CHANCE[metrics["metric"].iloc[0]]
+    x = {"title": plot.x, "autorangeoptions": {"include": chance - 0.02}}
+    height = 110 + 20 * len(names)
+    y = named_rows(names) | {"range": [len(names) + 0.3, -0.5]}  # a last row for the line's label
+    return chart(traces, plot.title, x, y, height, shapes=[chance_line("x", chance)])
 
 
 def separation(metrics: pd.DataFrame, distances: pd.DataFrame) -> dict | None:
@@ -58,7 +59,7 @@ def separation(metrics: pd.DataFrame, distances: pd.DataFrame) -> dict | None:
         x | square,
         y | square,
         420,
-        shapes=[dotted({"x0": 0, "y0": 0, "x1": 1, "y1": 1}, "chance", "middle")],
+        shapes=[dotted({"x0": 0, "y0": 0, "x1": 1, "y1": 1}, "chance")],
         legend={},
     )
 
@@ -105,7 +106,7 @@ def _head_charts(curves: Plot, peaks: Plot, name: str) -> dict:
     # Without "strict", Plotly takes "0.5" for a number whenever a curve changes.
     axis = {"type": "category", "autotypenumbers": "strict", "showgrid": False, "fixedrange": True}
     across, up = (
-        axis | {"title": title, "range": [-0.5, size - 0.5]}
+        axis | {"title": title, "tickangle": 0, "range": [-0.5, size - 0.5]}
         for title, size in ((peaks.x, grid.shape[1]), (peaks.y, grid.shape[0]))
     )
     margin = 0.05 * np.ptp(ratings["value"]) + 0.001

@@ -26,7 +26,7 @@ async function drawHeads(box, { map, alpha, curves, best }) {
 
   mapBox.on("plotly_hover", ({ points: [{ text }] }) => show(text));
   mapBox.on("plotly_unhover", () => show(pinned));
-  mapBox.on("plotly_click", ({ points: [{ text }] }) => pin(text === pinned ? null : text));
+  mapBox.on("plotly_click", ({ points: [{ text }] }) => pin(text));
   mapBox.addEventListener("keydown", (event) => {
     const step = ARROWS[event.key];
     if (event.key === "Escape") pin(null);

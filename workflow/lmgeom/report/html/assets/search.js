@@ -21,11 +21,11 @@ function straysOf(cluster) {
   if (!cluster.strays) return [...parts, element("p", {}, `By leave-one-out, none of its ${count(cluster.size)} members strays.`)];
   const takers = cluster.takers.map(([name, kind, taken]) => `${count(taken)} to ${named(name, kind)}`).join(", ");
   const quoted = cluster.quotes.length < cluster.strays ? ` Quoted here: ${cluster.quotes.length}.` : "";
-  const share = `By leave-one-out, ${count(cluster.strays)} of ${count(cluster.size)} members stray, among them ${takers}.`;
+  const share = `By leave-one-out, ${count(cluster.strays)} of ${count(cluster.size)} members stray, among them ${takers}`;
   const quotes = cluster.quotes.map(([before, mention, after, name, kind]) =>
     element("blockquote", {}, before, element("mark", {}, mention), after, element("footer", {}, "Taken by ", named(name, kind))),
   );
-  return [...parts, element("p", {}, share, quoted), ...quotes];
+  return [...parts, element("p", {}, share.replace(/\.?$/, "."), quoted), ...quotes];
 }
 
 function drawSearch(box, clusters) {

@@ -23,7 +23,7 @@ def findings(results: ParaphraseResults, metrics: pd.DataFrame) -> list[str]:
         return ["No method could rank the test pairs."]
     main, *further = (rows for _, rows in scored.groupby("dataset", sort=False))
     own = first(main, "model")
-    sentences = [_headline(own)]
+    sentences = [_headline(own, "Word Mover's Distance (WMD)")]
     if _is_useful(top := _best(own)):
         sentences += [f"{top['title']}: {top['about']}", *_rivals(results, own), *_gain(results, own)]
         sentences += _without_labels(own) + _hardest(results, own)
@@ -43,7 +43,7 @@ def _is_useful(row: pd.Series) -> bool:
     return above_chance(row) and row["value"] - chance >= _LITTLE * (1 - chance)
 
 
-def _headline(rows: pd.DataFrame) -> str:
+def _headline(rows: pd.DataFrame, wmd_name: str = "WMD") -> str:
     top = _best(rows)
     opening, metric, value = f"On {top['dataset']},", METRICS[top["metric"]], _figure(top["value"])
     if not _is_useful(top):
@@ -56,7 +56,7 @@ def _headline(rows: pd.DataFrame) -> str:
     verb = "has" if len(level) == 1 else "share"
     sentence = f"{opening} {_listed(level['title'])} {verb} the highest {metric}, {value}"
     for wmd in rows.drop(level.index).query("method == 'wmd'").itertuples():
-        sentence += f", against {_figure(wmd.value)} for Word Mover's Distance (WMD)"
+        sentence += f", against {_figure(wmd.value)} for {wmd_name}"
     return f"{sentence}."
 
 

@@ -1,0 +1,62 @@
+"""The paraphrase findings say what the figures show, whichever way they fall."""
+
+import numpy as np
+import pytest
+
+from lmgeom.paraphrase.evaluation.gathering import gather
+from lmgeom.paraphrase.evaluation.results import Evaluation
+from lmgeom.report.views.paraphrase.findings import findings
+from lmgeom.report.views.paraphrase.results import ParaphraseResults
+from made_up import labelled_pairs, scores
+
+
+def found(folder, size, **skills):
+    """Every method has the same noise. A pair of skills is for the first half, "easy", and the rest."""
+    pairs = labelled_pairs(size).assign(category=np.repeat(["easy", "hard"], size // 2))
+    noise, labels = np.random.default_rng(0).normal(size=size // 2).repeat(2), pairs["label"].to_numpy()
+    distances = {
+        name: noise - labels * np.repeat(skill, size // np.size(skill)) for name, skill in skills.items()
+    }
+    evaluation = Evaluation(pairs, scores(distances), None, 50, 0)
+    tables = {"metrics": evaluation.metrics(""), "breakdown": evaluation.breakdown()}
+    gather(
+        {name: [table] for name, table in (tables | {"comparisons": evaluation.comparisons()}).items()},
+        folder,
+    )
+    results = ParaphraseResults(folder / "parquet")
+    return " ".join(findings(results, results.metrics.assign(published=np.nan)))
+
+
+@pytest.mark.parametrize(
+    ("size", "skills", "expected", "absent"),
+    [
+        (
+            60,
+            {"wmd": -1, "edit": -2},
+            "no method does clearly better than chance: the highest AUC is 0.1",
+            "gain",
+        ),
+        (
+            3000,
+            {"wmd": 0, "edit": 0.15},
+            "no method does much better than chance: the highest AUC is 0.5",
+            "gain",
+        ),
+        (60, {"wmd": 3, "edit": 0}, "“WMD” has the highest AUC, 0.9", "against"),
+        (60, {"wmd": 9, "edit": 9}, "“WMD” and “edit” share the highest AUC, 1.000.", "gain"),
+        (60, dict.fromkeys(["wmd", "a", "b", "c"], 9), "“WMD”, “a” and 2 other methods share", "hardest"),
+        (
+            60,
+            {"wmd": 0, "general": 3},
+            "“general” was fitted to labels. The best with no labels is “WMD”",
+            "apart",
+        ),
+        (60, {"wmd": (0, 9), "edit": (9, 0.5)}, "“edit” is “hard” (30 pairs), at 0.6", "labels"),
+        (60, {"wmd": (0, 9), "edit": (9, 0.5)}, "there “WMD” gives 1.000.", "labels"),
+        (60, {"wmd": (0, 9), "edit": (9, 0.5)}, "cannot tell it apart from “WMD”", "more than sampling"),
+    ],
+)
+def test_an_outcome_is_put_into_words(tmp_path, size, skills, expected, absent):
+    text = found(tmp_path, size, **skills)
+    assert expected in text
+    assert absent not in text
