@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 from lmgeom.frames import write_parquet
+from lmgeom.paraphrase.evaluation.gathering import gather
 from lmgeom.paraphrase.evaluation.results import Evaluation
+from lmgeom.report.views.paraphrase.results import ParaphraseResults
 
 _TITLES = {"wmd": "WMD", "anchored": "Anchored", "fgw-absolute": "FGW, absolute loss"}
 
@@ -35,6 +37,13 @@ def scores(distances, model="m", dataset="d"):
         .assign(reason=np.where(np.isnan(values), "mostly unreadable", ""), converged=True, unread=0)
         for method, values in distances.items()
     )
+
+
+def results_of(folder, pairs, distances, resamples=200):
+    evaluation = Evaluation(pairs, scores(distances), None, resamples, 0)
+    parts = {"metrics": [evaluation.metrics("")], "breakdown": [evaluation.breakdown()]}
+    gather(parts | {"comparisons": [evaluation.comparisons()]}, folder)
+    return ParaphraseResults(folder / "parquet")
 
 
 def evaluated(sets, models, skills, tuned_on, folder):

@@ -3,11 +3,8 @@
 import numpy as np
 import pytest
 
-from lmgeom.paraphrase.evaluation.gathering import gather
-from lmgeom.paraphrase.evaluation.results import Evaluation
 from lmgeom.report.views.paraphrase.findings import findings
-from lmgeom.report.views.paraphrase.results import ParaphraseResults
-from made_up import labelled_pairs, scores
+from made_up import labelled_pairs, results_of
 
 
 def found(folder, size, **skills):
@@ -17,13 +14,7 @@ def found(folder, size, **skills):
     distances = {
         name: noise - labels * np.repeat(skill, size // np.size(skill)) for name, skill in skills.items()
     }
-    evaluation = Evaluation(pairs, scores(distances), None, 50, 0)
-    tables = {"metrics": evaluation.metrics(""), "breakdown": evaluation.breakdown()}
-    gather(
-        {name: [table] for name, table in (tables | {"comparisons": evaluation.comparisons()}).items()},
-        folder,
-    )
-    results = ParaphraseResults(folder / "parquet")
+    results = results_of(folder, pairs, distances, 50)
     return " ".join(findings(results, results.metrics.assign(published=np.nan)))
 
 

@@ -9,14 +9,13 @@ import pandas as pd
 import pytest
 
 from lmgeom.paraphrase.evaluation.gathering import gather
-from lmgeom.paraphrase.evaluation.results import Evaluation
 from lmgeom.report.html.paraphrase_charts import head_charts
 from lmgeom.report.latex.tables import write_table
 from lmgeom.report.pdf.paraphrase import draw_figures
 from lmgeom.report.views.paraphrase import tables
 from lmgeom.report.views.paraphrase.findings import findings
 from lmgeom.report.views.paraphrase.results import ParaphraseResults
-from made_up import described, evaluated, labelled_pairs, scores
+from made_up import described, evaluated, labelled_pairs, results_of
 
 SETS = [
     "PAWS",
@@ -91,12 +90,6 @@ def test_the_benchmark_has_each_method_once_in_its_block(study):
     assert table.cells.notna().all(axis=None)
     assert "BERTScore: layer 17 with bert-base-uncased; layer 37 with paraphrase-" in table.notes
     assert set(table.formats.values()) == {".2f"}
-
-
-def results_of(folder, pairs, distances):
-    evaluation = Evaluation(pairs, scores(distances), None, 200, 0)
-    gather({"metrics": [evaluation.metrics("")], "comparisons": [evaluation.comparisons()]}, folder)
-    return ParaphraseResults(folder / "parquet")
 
 
 @pytest.mark.parametrize(

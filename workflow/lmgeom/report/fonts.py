@@ -8,7 +8,7 @@ from matplotlib.font_manager import findfont, findSystemFonts, get_font
 
 def fonts_for(text: str) -> tuple[list[str], set[str]]:
     """Font files that together have its characters, Matplotlib's own first; and the characters none has."""
-    files = [findfont("DejaVu Sans")]
+    files: list[str] = [findfont("DejaVu Sans")]
     missing = {char for char in text if not char.isspace()}
     missing -= _held(files[0], missing)
     # Matplotlib's own list of fonts is cached, and would not show one that the user has just installed.
