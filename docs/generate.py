@@ -49,7 +49,11 @@ def method_options() -> str:
     described, defaults = {}, []
     for method, section in method_sections().items():
         for option, part in section["properties"].items():
-            described[option, part.get("description", ""), in_words(part)] = None
+            described[
+                option,
+                part.get("description", ""),
+                in_words(part | {"type": "number"} if "pattern" in part else part),
+            ] = None
         usual = (
             f"`{option}: {json.dumps(part['default'])}`" for option, part in section["properties"].items()
         )
@@ -57,7 +61,8 @@ def method_options() -> str:
     meanings = (f"| `{option}` | {meaning} | {values} |" for option, meaning, values in sorted(described))
     return "\n".join(
         [
-            "## Method options\n\n`fitted` shares the section `anchored`.\n",
+            "## Method options\n\n`fitted` shares the section `anchored`. "
+            "`skip`, `whiten` and IDF weights leave static vectors alone.\n",
             *("| section | options, with their defaults |", "|---|---|", *defaults),
             *("", "| option | meaning | values |", "|---|---|---|", *meanings),
         ]

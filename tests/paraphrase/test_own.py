@@ -7,8 +7,9 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.preprocessing import normalize
 
-from lmgeom import HeadMethod, InputError, Method, PairScorer
+from lmgeom import HeadMethod, InputError, Method, PairScorer, WordMethod
 from lmgeom.paraphrase import methods
+from lmgeom.paraphrase.own import files_beside, load_object
 from lmgeom.paraphrase.own_scores import own_scores
 from lmgeom.pipeline.config import complete
 from lmgeom.pipeline.pair_entries import entries
@@ -81,6 +82,7 @@ def test_a_class_needs_no_model_and_is_told_of_a_wrong_shape(tiny_model):
     ("own", "message"),
     [
         ({"name": "WMD", "column": "x"}, "is taken"),
+        ({"name": "reason", "column": "x"}, "is taken"),
         ({"name": "x", "method": "drift.py:Nothing"}, "defines no Nothing"),
         ({"name": "x", "method": "mine.py:overlap"}, "subclass of lmgeom.Method"),
         ({"name": "x", "method": "wmd", "options": {"layer": 1}}, "wmd has no option 'layer'"),
@@ -106,9 +108,81 @@ def test_a_function_and_a_column():
 
 
 @pytest.mark.parametrize(
-    ("result", "message"), [("[1]", "got 2 pairs"), ("None", "a number for each"), ("[1, 1e999]", "row 4")]
+    ("result", "message"),
+    [
+        ("[1]", "got 2 pairs"),
+        ("None", "a number for each"),
+        ("{0: 5, 1: 6}", "not a dict"),
+        ("[1, 1e999]", "row 4"),
+    ],
 )
 def test_a_function_that_returns_something_else(tmp_path, result, message):
     (tmp_path / "bad.py").write_text(f"def f(a, b): return {result}")
     with pytest.raises(InputError, match=message):
         own_scores(PAIRS, {"function": "bad.py:f", "higher_is_closer": False}, "p.tsv")
+
+
+def test_a_subclass_is_taken_at_its_word(tiny_model, sides):
+    class Later(methods.find("wmd")):
+        state = 2
+        skip = ["special"]  # noqa: RUF012
+
+    class Constant(methods.find("anchored")):
+        def pair_terms(self, pair):
+            return {"word": 1, "structure": np.ones(len(pair.attention[0]))}
+
+    expected = PairScorer(tiny_model, "wmd", state=2, skip=["special"]).score(*sides)
+    np.testing.assert_array_equal(PairScorer(tiny_model, Later).score(*sides), expected)
+    np.testing.assert_allclose(PairScorer(tiny_model, Constant).score(*sides), 1)
+    with pytest.raises(InputError, match="has a setting 'alpha'"):
+
+        class Clash(HeadMethod):
+            alpha: float = 2
+
+
+@pytest.mark.parametrize(
+    ("terms", "message"),
+    [
+        (lambda pair: 0.5, "must return a dict"),
+        (lambda pair: {"distance": 0.5}, "lack `word`"),
+        (lambda pair: {"word": [0.5]}, "a finite number for each pair"),
+        (lambda pair: {"word": pair.attention[0].sum()}, "derive from HeadMethod"),
+        (lambda pair: {"word": pair.state(1)[0].sum()}, "list 1 in"),
+        (lambda pair: {"word": pair.state(0)[0].__imul__(2).sum()}, "read-only"),
+    ],
+)
+def test_slips_in_a_class_are_named(tiny_model, terms, message):
+    class Slip(WordMethod):
+        def pair_terms(self, pair):
+            return terms(pair)
+
+    with pytest.raises(ValueError, match=message):
+        PairScorer(tiny_model, Slip).score(["new"], ["york"])
+
+
+def test_a_search_prunes_nothing_without_a_bound():
+    class Negated(Length):
+        def pair_terms(self, pair):
+            return {"word": -super().pair_terms(pair)["word"]}
+
+    assert PairScorer(method=Negated).nearest(["a"], ["ab", "abcd", "abc"], k=1)[0].tolist() == [[1]]
+
+
+def test_two_files_each_get_the_module_beside_them(tmp_path):
+    for number in (1, 2):
+        (tmp_path / f"{number}").mkdir()
+        (tmp_path / f"{number}/beside_own.py").write_text(f"VALUE = {number}")
+        (tmp_path / f"{number}/own.py").write_text("from beside_own import VALUE")
+    assert [load_object(f"{number}/own.py:VALUE") for number in (1, 2)] == [1, 2]
+    assert tmp_path / "2" / "beside_own.py" in files_beside(tmp_path / "2" / "own.py")
+
+
+def test_options_for_a_models_vectors_leave_the_static_rows():
+    found = entries(
+        study(vectors=[{"name": "t"}], wmd={"weights": "idf"}, methods=["sif"], sif={"smoothing": "1e-4"})
+    )
+    assert [(e.vectors, e.method.weights) for e in found if e.name == "wmd"] == [
+        ("contextual", "idf"),
+        ("t", "uniform"),
+    ]
+    assert found[-1].method.smoothing == 1e-4

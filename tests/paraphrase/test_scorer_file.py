@@ -113,3 +113,15 @@ def test_files_that_are_no_scorers(tiny_model, tmp_path, change, message):
     path.write_text(change if isinstance(change, str) else json.dumps(json.loads(path.read_text()) | change))
     with pytest.raises(InputError, match=message):
         PairScorer.load(path)
+
+
+def test_a_scorer_knows_its_vectors_and_moves_with_them(dev, tmp_path):
+    (tmp_path / "A").mkdir()
+    (tmp_path / "A" / "v.txt").write_text("the 1 0 2\na 0 1 1\nto 3 1 0\nand 1 1 1\n")
+    scorer = PairScorer(method="sif", vectors=tmp_path / "A" / "v.txt")
+    scorer.fit(dev["sentence1"], dev["sentence2"], dev["label"]).save(tmp_path / "A" / "s.json")
+    shutil.copytree(tmp_path / "A", tmp_path / "B")
+    (tmp_path / "A" / "v.txt").write_text("the 1 0 2\na 0 1 1\nto 3 2 0\nand 1 1 1\n")
+    assert PairScorer.load(tmp_path / "B" / "s.json").score(["the"], ["a"]) == scorer.score(["the"], ["a"])
+    with pytest.raises(InputError, match="fitted with other vectors"):
+        PairScorer.load(tmp_path / "A" / "s.json").score(["the"], ["a"])

@@ -157,3 +157,9 @@ def test_a_huge_text_is_refused_before_it_is_tokenized(tiny_model, monkeypatch):
     monkeypatch.setattr("lmgeom.encode.tokens.Tokenizer.__call__", None)
     with pytest.raises(InputError, match="pair 2 has a text of 9,999,999 characters"):
         PairScorer(tiny_model).score(["a", "city " * 2_000_000], ["b", "c"])
+
+
+@pytest.mark.parametrize("method", ["wmd", "bertscore"])
+def test_special_tokens_alone_are_nothing_to_measure(tiny_model, method):
+    table = PairScorer(tiny_model, method, skip=["stop words"]).table(["it is"], ["of the"])
+    assert table["reason"][0] == "only removed words"

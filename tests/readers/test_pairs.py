@@ -283,3 +283,12 @@ def test_real_paws_and_stsb_match_pandas(real_data):
     stsb = pd.read_csv(real_data / "stsb/sts-dev.csv", header=None, usecols=[4, 5, 6], **literal)
     pairs = read_pairs(real_data / "stsb/sts-dev.csv")
     assert pairs[["score", "sentence1", "sentence2"]].to_numpy().tolist() == stsb.to_numpy().tolist()
+
+
+def test_commas_that_may_mark_thousands_beside_whole_numbers(tmp_path):
+    path = tmp_path / "pairs.tsv"
+    path.write_text("sentence1\tsentence2\tscore\na\tb\t950\nc\td\t1,234\n")
+    with pytest.raises(InputError, match="decimals or thousands"):
+        read_pairs(path)
+    path.write_text(path.read_text() + "e\tf\t2,5\n")
+    assert read_pairs(path)["score"].tolist() == [950, 1.234, 2.5]

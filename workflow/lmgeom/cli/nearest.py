@@ -1,5 +1,6 @@
 """`lmgeom nearest`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -47,7 +48,9 @@ def nearest(
     indices, distances = chosen.nearest(asked, known if queries else None, k)
     rows, ranks = np.nonzero(indices >= 0)
     found, distance = indices[rows, ranks], distances[rows, ranks]
-    columns = chosen.recipe.method.columns({}, distance, chosen.recipe)
+    columns = {}
+    with suppress(KeyError):  # a search keeps no terms, so only what follows from the distance is shown
+        columns = chosen.recipe.method.columns({}, distance, chosen.recipe)
     table = {"query": rows + 1, "rank": ranks + 1, "neighbour": found + 1, "distance": distance}
     table |= {name: columns[name] for name in ("probability", "paraphrase") if name in columns}
     sides = {"sentence1": np.array(asked, object)[rows], "sentence2": np.array(known, object)[found]}

@@ -9,6 +9,7 @@ import typer
 from lmgeom.errors import InputError
 from lmgeom.outputs import check_outputs
 from lmgeom.paraphrase import methods
+from lmgeom.paraphrase.method import SCORER_KEYWORDS
 
 if TYPE_CHECKING:
     from lmgeom.paraphrase.scorer import PairScorer
@@ -38,6 +39,8 @@ def given_choices(options: list[str] | None, **flags: Any) -> dict:
     import yaml
 
     given = {name: value for name, value in flags.items() if value is not None and value is not False}
+    if flags_too := {item.partition("=")[0] for item in options or ()} & SCORER_KEYWORDS:
+        raise InputError(f"{min(flags_too)} is no option of a method; --help lists the command's own flags")
     for item in [*(options or ()), *([f"state={given.pop('layer')}"] if "layer" in given else ())]:
         try:
             name, value = item.split("=", 1)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from lmgeom.encode.model import Model
 from lmgeom.encode.pooling import Pooling
 from lmgeom.encode.tokens import SPECIAL
+from lmgeom.errors import InputError
 from lmgeom.paraphrase.heads import members
 from lmgeom.paraphrase.method import WordMethod
 from lmgeom.paraphrase.sentences import Sentences
@@ -27,8 +28,9 @@ class Batch:
         self.recipe, self.sentences, self.swapped = recipe, sentences, pairs[:, 0] > pairs[:, 1]
         self.numbers, self.pairs = np.unique(np.sort(pairs, axis=1), return_inverse=True)  # in `sentences`
         self.texts = [sentences.texts[number] for number in self.numbers.tolist()]
+        self._words = None
         if isinstance(recipe.method, WordMethod):
-            self.words = Words(recipe.method, recipe.statistics, sentences, self.numbers)
+            self._words = Words(recipe.method, recipe.statistics, sentences, self.numbers)
         self._plans: Plans | None = None
         self._summaries: list = []
 
@@ -40,8 +42,17 @@ class Batch:
 
     @property
     def model(self) -> Model:
-        assert self.sentences.model is not None
+        if self.sentences.model is None:
+            raise InputError(f"{self.recipe.method.name} must name `states`, or have heads, to use the model")
         return self.sentences.model
+
+    @property
+    def words(self) -> Words:
+        if self._words is None:
+            raise InputError(
+                f"{self.recipe.method.name} must derive from WordMethod for weights, costs and plans"
+            )
+        return self._words
 
     @property
     def plans(self) -> Plans:
@@ -56,14 +67,14 @@ class Batch:
 
     def state(self, text: int, state: int | str) -> np.ndarray:
         """(tokens, width). A token that the model cannot read is near only to one of the same characters."""
-        number = int(self.numbers[text])
-        vectors = self.sentences.encodings[number].states[self.model.hidden_state(state)]
-        return self.sentences.unread.tell_apart(number, vectors)
+        return _read_only(self.sentences.state(int(self.numbers[text]), state))
 
     def attention(self, text: int, anywhere: bool = False) -> Any:
         """(heads, tokens, tokens), for the recipe's heads. With `anywhere` it may be a tensor on a GPU."""
-        heads = self.sentences.encodings[int(self.numbers[text])].attention[self._heads[0]]
-        return heads if anywhere or isinstance(heads, np.ndarray) else heads.cpu().numpy()
+        heads = self.sentences.encodings[int(self.numbers[text])].attention[self._heads.taken]
+        return (
+            heads if anywhere else _read_only(heads if isinstance(heads, np.ndarray) else heads.cpu().numpy())
+        )
 
     def summaries(self) -> list:
         """What the method keeps of each text: made once, or taken from a search that holds them all."""
@@ -74,7 +85,7 @@ class Batch:
 
     def by_candidate(self, values: np.ndarray) -> np.ndarray:
         """(pairs, heads, ...) as (pairs, the recipe's heads and layers, ...)."""
-        groups = self._heads[1]
+        groups = self._heads.groups
         if all(len(group) == 1 for group in groups):
             return values[:, [group[0] for group in groups]]
         return np.stack([values[:, group].mean(axis=1) for group in groups], axis=1)
@@ -98,7 +109,7 @@ class Batch:
         return self.sentences.unread.hidden_share(tokens, self.numbers[self.pairs])
 
     @property
-    def _heads(self) -> tuple[slice | list[int], list[list[int]]]:
+    def _heads(self) -> "_Heads":
         return _layout(self.model, self.recipe.heads)
 
 
@@ -125,6 +136,8 @@ class Pair:
     @property
     def attention(self) -> list[np.ndarray]:
         """(heads, n, n) and (heads, m, m)."""
+        if not self.batch.recipe.heads:
+            raise InputError(f"{self.batch.recipe.method.name} must derive from HeadMethod for attention")
         return [self.batch.attention(side) for side in self.sides]
 
     @property
@@ -137,7 +150,7 @@ class Pair:
     @property
     def weights(self) -> list[np.ndarray]:
         bags = self.batch.words.bags
-        return [bags.weights[bags.of(side)] for side in self.sides]
+        return [_read_only(bags.weights[bags.of(side)]) for side in self.sides]
 
     @property
     def cost(self) -> np.ndarray:
@@ -154,6 +167,9 @@ class Pair:
 
     def state(self, state: int | str) -> list[np.ndarray]:
         """(n, width) and (m, width), for one of the method's `states`."""
+        method, number = self.batch.recipe.method, self.batch.model.hidden_state
+        if number(state) not in map(number, method.states):
+            raise InputError(f"{method.name} must list {state!r} in its property `states` to read it")
         return [self.batch.state(side, state) for side in self.sides]
 
 
@@ -170,11 +186,22 @@ def pooling_of(model: Model) -> Pooling:
     return _poolings.get(key) or _poolings.setdefault(key, Pooling(model))
 
 
+def _read_only(values: np.ndarray) -> np.ndarray:
+    """Other pairs share these, so a method must not change them in place."""
+    view = values.view()
+    view.flags.writeable = False
+    return view
+
+
+class _Heads(NamedTuple):
+    taken: slice | list[int]  # of the model's
+    groups: list[list[int]]  # where each candidate's lie among those
+
+
 @cache
-def _layout(model: Model, candidates: tuple[str, ...]) -> tuple[slice | list[int], list[list[int]]]:
-    """Which of the model's heads the candidates take, and where each one's lie among those."""
+def _layout(model: Model, candidates: tuple[str, ...]) -> _Heads:
     groups = [members(model, candidate) for candidate in candidates]
     heads = list(dict.fromkeys(head for group in groups for head in group))
     place = {head: i for i, head in enumerate(heads)}
     chosen = slice(len(heads)) if heads == list(range(len(heads))) else heads  # a slice copies nothing
-    return chosen, [[place[head] for head in group] for group in groups]
+    return _Heads(chosen, [[place[head] for head in group] for group in groups])

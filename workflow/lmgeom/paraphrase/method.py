@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform, get_type_hints
 
 from lmgeom.errors import InputError
 from lmgeom.paraphrase.names import Block
@@ -34,6 +35,9 @@ if TYPE_CHECKING:
     from lmgeom.paraphrase.terms import Terms
 
 ALPHAS = (0.5, 0.8, 0.9, 0.95, 0.96, 0.97, 0.98, 0.99)
+REGISTRY = "lmgeom.paraphrase.methods"
+SCORER_KEYWORDS = {"model", "method", "vectors", "revision", "heads", "alpha", "lowercase", "cased", "layer"}
+SCORER_KEYWORDS |= {"device", "precision", "threads"}
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
@@ -41,13 +45,24 @@ class _Declared:
     """Every subclass is a frozen dataclass, so that an annotated field is all that an option takes."""
 
     def __init_subclass__(cls) -> None:
+        own = inspect.get_annotations(cls)
+        inherited = {field.name for base in cls.__bases__ if is_dataclass(base) for field in fields(base)}
+        if taken := own.keys() & SCORER_KEYWORDS:
+            raise InputError(f"{cls.__name__}: the scorer has a setting {min(taken)!r}; rename that option")
+        # Without its annotation, a dataclass would ignore a new default.
+        if bare := [name for name in vars(cls) if name in inherited and name not in own]:
+            types = get_type_hints(cls, include_extras=True)
+            cls.__annotations__ = own | {name: types[name] for name in bare}
+        for name in vars(cls).keys() & inspect.get_annotations(cls).keys():
+            if isinstance(default := getattr(cls, name), list):
+                setattr(cls, name, tuple(default))
         dataclass(frozen=True, kw_only=True)(cls)
 
 
 class Method(_Declared):
     """A distance between two sentences. Its fields are its options, and its docstring is its help."""
 
-    name: ClassVar[str]  # in configs, commands and results; by default the class's, in lower case
+    name: ClassVar[str]  # in configs, commands and results; a built-in's file's, or else the class's
     title: ClassVar[str]  # in tables; by default the class's name
     block: ClassVar[Block] = Block.UNSUPERVISED
     baseline: ClassVar[int] = 0  # its place among those that every study runs, or 0
@@ -61,10 +76,13 @@ class Method(_Declared):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.name = vars(cls).get("name", cls.__name__.lower())
+        package, _, file = cls.__module__.rpartition(".")
+        cls.name = file if package == REGISTRY else vars(cls).get("name", cls.__name__.lower())
         cls.title = vars(cls).get("title", cls.__name__)
         cls.section = vars(cls).get("section", cls.name)
-        cls.baseline = vars(cls).get("baseline", 0)
+        cls.baseline, cls.takes_static = vars(cls).get("baseline", 0), vars(cls).get("takes_static", False)
+        if "pair_terms" in vars(cls) and "terms" not in vars(cls):  # a parent's own would never call it
+            cls.terms = Method.terms  # type: ignore[method-assign]
 
     def __post_init__(self) -> None:
         for option, schema in schemas(type(self)).items():
@@ -142,6 +160,8 @@ class Method(_Declared):
     def terms(self, batch: Batch) -> dict[str, Any]:
         """Arrays with a row for each of a few pairs."""
         found = [self.pair_terms(pair) for pair in batch]
+        if not all(isinstance(terms, dict) for terms in found):
+            raise InputError(f'`pair_terms` of {self.name} must return a dict, such as {{"word": 0.5}}')
         return {name: [terms[name] for terms in found] for name in found[0]}
 
     def pair_terms(self, pair: Pair) -> dict[str, Any]:
@@ -149,7 +169,12 @@ class Method(_Declared):
         raise InputError(f"the method {self.name} must define `pair_terms` or `terms`")
 
     def distance(self, terms: Terms, recipe: Recipe) -> np.ndarray:
-        return terms["word"]
+        return self._term(terms, "word")
+
+    def _term(self, terms: Terms, name: str) -> np.ndarray:
+        if name not in terms:
+            raise InputError(f"the terms of {self.name} lack `{name}`")
+        return terms[name]
 
     def columns(self, terms: Terms, distance: np.ndarray, recipe: Recipe) -> dict[str, np.ndarray]:
         """What a table of scores shows beside the distance."""
@@ -174,7 +199,7 @@ class Method(_Declared):
 
     def lower_bound(self, gaps: np.ndarray, recipe: Recipe) -> np.ndarray:
         """The least distance of texts whose points are this far apart. It must not fall as gaps grow."""
-        return 0 * gaps
+        raise NotImplementedError
 
     def summarise(self, batch: Batch) -> list:
         """For each text, a named tuple of arrays. Its terms must then read `batch.summaries()` alone."""
@@ -272,7 +297,7 @@ class HeadMethod(Method):
         if "fused" in terms:
             return np.ascontiguousarray(terms["fused"].transpose(1, 2, 0))
         mix = np.array(alphas)[:, None]
-        return (1 - mix) * terms["word"] + mix * terms["structure"].T[:, None]
+        return (1 - mix) * self._term(terms, "word") + mix * self._term(terms, "structure").T[:, None]
 
     def distance(self, terms: Terms, recipe: Recipe) -> np.ndarray:
         alphas = sorted(set(recipe.alphas))

@@ -59,7 +59,8 @@ def _bounds(recipe: Recipe, queries: np.ndarray, texts: np.ndarray) -> np.ndarra
     """Infinite for a text that cannot be scored, whose point is NaN."""
     squares = np.add.outer((queries**2).sum(axis=1), (texts**2).sum(axis=1))
     gaps = np.sqrt(np.maximum((1 - _SLACK) * squares - 2 * queries @ texts.T, 0))
-    return np.where(np.isnan(gaps), np.inf, recipe.method.lower_bound(gaps, recipe))
+    least = recipe.method.lower_bound(gaps, recipe) if recipe.method.has_bound else np.finfo(float).min
+    return np.where(np.isnan(gaps), np.inf, least)
 
 
 def _search(
@@ -111,7 +112,7 @@ def _encode_once(recipe: Recipe, sentences: Sentences, file: IO[bytes]) -> tuple
         points = part.points(batch) if recipe.method.has_bound else np.zeros((len(numbers), 1))
         return {"point": points[batch.pairs[:, 0]]}
 
-    terms = compute(recipe, sentences, np.arange(len(sentences.texts))[:, None].repeat(2, axis=1), keep)
+    terms = compute(recipe, sentences, sentences.each_alone(), keep)
     points = terms.get("point", np.zeros((len(sentences.texts), 1))).astype(np.float64)
     points[terms["reason"] != ""] = np.nan
     held = replace(sentences, summaries=shelf) if summarised else replace(sentences, encodings=shelf)

@@ -1,7 +1,7 @@
 """A method's options are annotated fields. Their checks, config schema and help follow from the types."""
 
+import sys
 from dataclasses import fields
-from functools import cache
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 from lmgeom.errors import InputError
 
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", NoneType: "null"}
+_schemas: dict[type, dict[str, dict]] = {}
 
 
 class Within(NamedTuple):
@@ -37,11 +38,12 @@ MaxHeads = Annotated[int, Within(1), "The most heads whose distances are average
 
 def schemas(method: type) -> dict[str, dict]:
     """The JSON Schema of each of a method's options, with its default."""
-    return _schemas(method)
+    if method not in _schemas:
+        _schemas[method] = _read_fields(method)
+    return _schemas[method]
 
 
-@cache
-def _schemas(method: type) -> dict[str, dict]:
+def _read_fields(method: type) -> dict[str, dict]:
     types = get_type_hints(method, include_extras=True)
     return {
         field.name: _schema(types[field.name]) | {"default": as_json(field.default)}
@@ -112,7 +114,10 @@ def _convert(value: Any, schema: dict) -> Any:
             return tuple(_convert(item, schema["items"]) for item in value)
         case ("boolean", bool() | 0 | 1) | ("string", str()) | ("null", None):
             return value
+        case "number", str():  # YAML takes 1e-4 for text
+            return _convert(float(value), schema)
         case ("integer", Integral()) | ("number", Real()):
             if schema.get("minimum", value) <= value <= schema.get("maximum", value):
-                return int(float(value)) if schema["type"] == "integer" else float(value)
+                number = min(float(value), sys.float_info.max)  # JSON has no infinity
+                return int(number) if schema["type"] == "integer" else number
     raise ValueError

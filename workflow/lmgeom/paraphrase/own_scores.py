@@ -1,5 +1,7 @@
 """Distances that lmgeom does not compute: from a user's function, or from a column of the data."""
 
+from collections.abc import Mapping, Set
+
 import numpy as np
 import pandas as pd
 
@@ -33,6 +35,8 @@ def _call(reference: str, pairs: pd.DataFrame) -> np.ndarray:
             f"{reference} must be a function of two lists of sentences; name a class as `method`"
         )
     result = function(pairs["sentence1"].tolist(), pairs["sentence2"].tolist())
+    if isinstance(result, Mapping | Set | str):
+        raise InputError(f"{reference} must return a list of numbers, not a {type(result).__name__}")
     try:
         values = np.array(result.tolist() if hasattr(result, "tolist") else list(result), np.float64)
     except (TypeError, ValueError) as error:

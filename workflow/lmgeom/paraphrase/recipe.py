@@ -27,6 +27,7 @@ class Recipe:
     revision: str | None = None
     identity: Identity | None = None
     vectors: str | None = None
+    vector_sample: dict[str, list[float]] = field(default_factory=dict)  # see `StaticVectors.sample`
     lowercase: bool = True  # text is lower-cased before it is looked up in `vectors`
     origin: str = ""  # in words, where the choices come from
     heads: tuple[str, ...] = ()

@@ -18,6 +18,7 @@ from lmgeom.paraphrase.fitting.dev import Dev, fit
 from lmgeom.paraphrase.live import LiveModel
 from lmgeom.paraphrase.method import HeadMethod, Method
 from lmgeom.paraphrase.nearest import nearest
+from lmgeom.paraphrase.own import files_beside
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.references import nearest_reference
 from lmgeom.paraphrase.sentences import PairTable, Sentences
@@ -73,7 +74,9 @@ class PairScorer:
         model: StrPath | None = None,
         vectors: Vectors | None = None,
         method: str | type[Method] | None = None,
-        **running: Any,
+        device: str = "auto",
+        precision: str = "float32",
+        threads: int | None = None,
     ) -> "PairScorer":
         """Open a file from `save` or `lmgeom fit`. `model` and `vectors` say where its files are now.
 
@@ -91,10 +94,15 @@ class PairScorer:
             recipe.vectors if vectors is None else vectors,
             revision=revision,
             lowercase=recipe.lowercase,
-            **running | recipe.method.options,
+            device=device,
+            precision=precision,
+            threads=threads,
+            **recipe.method.options,
         )
         if scorer._live.model:
             scorer_file.check_model(recipe, path, scorer._live.model)
+        if scorer._words:
+            scorer._words.expected = recipe.vector_sample
         scorer._recipe = scorer._placed(recipe)
         return scorer
 
@@ -109,7 +117,8 @@ class PairScorer:
     def files(self) -> list[StrPath]:
         """The model's folder, the vector file and the method's source, which no output may overwrite."""
         model, words = self._live.model, self._words
-        own = [] if self._name is None else [methods.file_of(self._method(fitting=True))]
+        method = self._method(fitting=True)
+        own = [] if methods.is_built_in(method) else files_beside(methods.file_of(method))
         return [*own, *filter(None, [model.folder if model else None, words.file if words else None])]
 
     @property

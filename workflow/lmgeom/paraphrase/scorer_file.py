@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from lmgeom.encode.identity import Identity
 from lmgeom.encode.model import Model
@@ -17,6 +18,7 @@ from lmgeom.paraphrase.fitting.unrelated import Floor
 from lmgeom.paraphrase.method import Method
 from lmgeom.paraphrase.options import schemas
 from lmgeom.paraphrase.recipe import Recipe
+from lmgeom.paraphrase.word_source import MODEL_TABLE
 from lmgeom.readers.compressed import read_bytes
 
 FORMAT, VERSION = "lmgeom scorer", 2
@@ -35,12 +37,25 @@ def save(recipe: Recipe, path: StrPath) -> None:
         "floor": recipe.floor and asdict(recipe.floor),
         "statistics": recipe.statistics.to_dict(),
     }
-    if recipe.model and not recipe.revision:  # so that a project that is copied or moved finds its own
-        fields["model_beside"] = os.path.relpath(Path(recipe.model).expanduser(), Path(path).parent)
+    # So that a project that is copied or moved finds its own.
+    local = {
+        "model": not recipe.revision and recipe.model,
+        "vectors": recipe.vectors != MODEL_TABLE and recipe.vectors,
+    }
+    fields["beside"] = {
+        key: os.path.relpath(Path(place).expanduser(), Path(path).parent)
+        for key, place in local.items()
+        if place
+    }
     lines = (
-        f" {json.dumps(k)}: {json.dumps(v, ensure_ascii=False, allow_nan=False)}" for k, v in fields.items()
+        f" {json.dumps(k)}: {json.dumps(v, ensure_ascii=False, allow_nan=False, default=_plain)}"
+        for k, v in fields.items()
     )
     write_output(("{\n" + ",\n".join(lines) + "\n}\n").encode(), Path(path))
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist()  # a method may keep NumPy's arrays and numbers in `learnt`
 
 
 def load(path: StrPath, method: str | type[Method] | None = None) -> Recipe:
@@ -55,8 +70,9 @@ def load(path: StrPath, method: str | type[Method] | None = None) -> Recipe:
             raise ValueError(f"it has version {version}, and this lmgeom reads up to {VERSION}: upgrade")
         if version == 1:
             fields = _from_version_1(fields)
-        if (beside := fields.pop("model_beside", None)) and (Path(path).parent / beside).is_dir():
-            fields["model"] = os.path.normpath(Path(path).parent / beside)
+        for key, place in fields.pop("beside", {}).items():
+            if (Path(path).parent / place).exists():
+                fields[key] = os.path.abspath(Path(path).parent / place)
         stored = fields["method"]
         kind = (
             methods.find(stored["name"])
@@ -71,7 +87,7 @@ def load(path: StrPath, method: str | type[Method] | None = None) -> Recipe:
             f"{path} was fitted with the method {stored['name']!r}, which is not built in. "
             "Name its class too, as in --method mine.py:Mine."
         )
-    if given and not isinstance(recipe.method, given):
+    if given and stored["name"] not in (given.name, given.without_fit().name):
         raise InputError(f"{path} was fitted with the method {stored['name']}, not {given.name}")
     return recipe
 

@@ -1,6 +1,6 @@
 """The distinct sentences of some pairs, and what is known about each, in memory or on disk."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -69,6 +69,22 @@ class Sentences:
     def in_use(self) -> np.ndarray:
         """The positions of the texts that some pair holds."""
         return np.unique(self.pairs)
+
+    def each_alone(self) -> np.ndarray:
+        """Every text in use, paired with itself, for what is computed once a text."""
+        return self.in_use()[:, None].repeat(2, axis=1)
+
+    def state(self, text: int, state: int | str, whitening: Callable | None = None) -> np.ndarray:
+        """(tokens, width). A token that the model cannot read is near only to one of the same characters."""
+        assert self.model is not None
+        vectors = self.encodings[text].states[self.model.hidden_state(state)]
+        return self.unread.tell_apart(text, whitening(vectors) if whitening else vectors)
+
+    def words(self, text: int, static: bool) -> list[tuple[str, float]]:
+        """What each of a text's vectors stands for, and how often."""
+        if static and self.static:
+            return self.static.tally(text)
+        return [(piece, 1) for piece in self.pieces(text)]
 
     def pieces(self, text: int, lower: bool = True) -> list[str]:
         """The text that each token stands for; a special token stands for ""."""

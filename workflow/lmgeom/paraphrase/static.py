@@ -19,6 +19,7 @@ _CUTS = (
     regex.compile(r"(?i).+(?=n['’]t$)|.+(?=['’](?:s|d|m|re|ve|ll)$)|.+"),
     regex.compile(r"\d+(?:[.,:]\d+)+|\w+|(?!\p{P})\X"),
 )
+_SAMPLE = 16
 _CONTENT = regex.compile(r"\P{P}")
 
 
@@ -90,12 +91,17 @@ class StaticVectors:
         matrix = np.ascontiguousarray(matrix, np.float32)
         return cls(matrix, keys % size, counts.astype(np.float64), bounds, unread, words, reasons)
 
-    def tally(self, text: int) -> dict[str, float]:
+    def tally(self, text: int) -> list[tuple[str, float]]:
         """How often each word stands in a text, in the order of its rows."""
         part = slice(self.bounds[text], self.bounds[text + 1])
-        return dict(
+        return list(
             zip(map(self.words.__getitem__, self.rows[part]), self.counts[part].tolist(), strict=True)
         )
+
+    def sample(self) -> dict[str, list[float]]:
+        """A few words, each with its vector's width and first values, to know these vectors by."""
+        rows = range(0, len(self.words), max(1, len(self.words) // _SAMPLE))
+        return {self.words[row]: fingerprint(self.matrix[row]) for row in rows}
 
     def save(self, path: StrPath) -> None:
         arrays: dict = {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
@@ -108,6 +114,10 @@ class StaticVectors:
             arrays = dict(stored)
         words, reasons = json.loads(arrays.pop("rest").item())
         return cls(**arrays, words=words, reasons=dict(reasons))
+
+
+def fingerprint(vector: np.ndarray) -> list[float]:
+    return [len(vector), *(float(f"{value:.6g}") for value in vector[:4])]
 
 
 def look_up(

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 #   reason: why the pair has no distance, or ""
 #   capped: how many of its solves ran out of steps
 Terms = dict[str, np.ndarray]
+_REASON = "U24"  # room for the longest
 _VALUES_A_BATCH = 2**21  # about what a core's share of the cache holds
 
 
@@ -74,7 +75,7 @@ def concatenate(parts: Sequence[Terms]) -> Terms:
 
 def _assemble(size: int, pieces: Iterable[tuple[np.ndarray, Terms]]) -> Terms:
     """One `Terms` from pieces, each with the rows that it fills."""
-    terms: Terms = {"reason": np.full(size, "", "U18"), "capped": np.zeros(size, np.int32)}
+    terms: Terms = {"reason": np.full(size, "", _REASON), "capped": np.zeros(size, np.int32)}
     for rows, piece in pieces:
         for name, values in piece.items():
             if name not in terms:
@@ -116,13 +117,14 @@ def _compute_batch(
     terms = {name: np.asarray(x) for name, x in function(batch).items()} if len(batch.pairs) else {}
     for name, values in terms.items():
         by_head = name in ("structure", "fused") and isinstance(recipe.method, HeadMethod)
-        shape = (len(batch.pairs), len(batch.attention(0, anywhere=True))) if by_head else (len(batch.pairs),)
-        if values.shape[: len(shape)] != shape or (
-            values.dtype.kind == "f" and not np.isfinite(values).all()
-        ):
+        shape = [len(batch.pairs), len(batch.attention(0, anywhere=True))] if by_head else [len(batch.pairs)]
+        found = (
+            values.shape if name == "word" or (by_head and name != "fused") else values.shape[: len(shape)]
+        )
+        if list(found) != shape or (values.dtype.kind == "f" and not np.isfinite(values).all()):
             raise InputError(
-                f"the term `{name}` of {recipe.method.name} must hold finite numbers for each pair"
-                f"{' and head' * by_head}; near the text {batch.texts[0][:60]!r} it does not"
+                f"the term `{name}` of {recipe.method.name} must be a finite number for each pair"
+                f"{' and head' * by_head}; near the text {batch.texts[0][:60]!r} it is not"
             )
         terms[name] = batch.by_candidate(values) if by_head else values
     return [(rows, {"reason": reasons}), (rows[reasons == ""], terms)]
@@ -137,7 +139,7 @@ def _text_reasons(recipe: "Recipe", sentences: Sentences, pairs: np.ndarray) -> 
     reasons = [
         unreadable.get(text, "") if sentences.texts[text] else "empty sentence" for text in texts.tolist()
     ]
-    return np.array(reasons, "U18")[places]
+    return np.array(reasons, _REASON)[places]
 
 
 def _first_reason(reasons: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 from lmgeom.encode.reading import Unread
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
-from lmgeom.paraphrase.static import StaticVectors, lookups
+from lmgeom.paraphrase.static import StaticVectors, fingerprint, lookups
 from lmgeom.readers.vectors import read_vectors
 
 if TYPE_CHECKING:
@@ -39,6 +39,9 @@ class WordSource:
             )
         self._lowercase = lowercase
         self._asked: set[str] = set()
+        self.expected: dict[
+            str, list[float]
+        ] = {}  # a scorer file's sample of the vectors that it was fitted on
 
     @property
     def name(self) -> str | None:
@@ -53,9 +56,16 @@ class WordSource:
             return StaticVectors.from_tokens(tokens, live.encoder.word_table(), unread, name_of)
         wanted = lookups(texts, self._lowercase)
         with _reading:
-            if self.file and (new := wanted - self._asked):
+            if self.file and (new := wanted.union(self.expected) - self._asked):
                 self._known = {**self._known, **dict(zip(*read_vectors(self.file, new), strict=True))}
                 self._asked |= new
+        for word, values in self.expected.items():
+            # A text file may have rounded them.
+            if word not in self._known or not _agree(fingerprint(self._known[word]), values):
+                raise InputError(
+                    f"the scorer was fitted with other vectors than {self.file or 'these'}, in which "
+                    f"{word!r} is missing or different. Give the same vectors, or fit again."
+                )
         words = sorted(word for word in wanted if word in self._known)
         matrix: np.ndarray
         try:
@@ -67,3 +77,7 @@ class WordSource:
         if matrix.ndim != 2 or not np.isfinite(matrix).all():
             raise InputError("vectors must map each word to a row of finite numbers, all of one length")
         return StaticVectors.from_words(texts, words, matrix, self._lowercase)
+
+
+def _agree(found: list[float], stored: list[float]) -> bool:
+    return found[0] == stored[0] and np.allclose(found, stored, rtol=1e-3, atol=1e-3)

@@ -57,18 +57,12 @@ class Words:
 
     def names(self) -> list[str]:
         """The word that each point stands for, bag after bag."""
-        static, texts = self._sentences.static, self._texts.tolist()
-        words = static.tally if static and self._method.static else self._sentences.pieces
-        return [word for text in texts for word in words(text)]
+        words = (self._sentences.words(text, self._method.static) for text in self._texts.tolist())
+        return [word for own in words for word, _ in own]
 
     def _vectors(self, state: int | str, whiten: bool = False) -> list[np.ndarray]:
-        sentences, texts = self._sentences, self._texts.tolist()
-        assert sentences.model is not None
-        number = sentences.model.hidden_state(state)
-        vectors = [sentences.encodings[text].states[number] for text in texts]
-        if whiten and self._statistics.whitening:
-            vectors = list(map(self._statistics.whitening, vectors))
-        return list(map(sentences.unread.tell_apart, texts, vectors))
+        whitening = self._statistics.whitening if whiten else None
+        return [self._sentences.state(text, state, whitening) for text in self._texts.tolist()]
 
     def _static(self) -> tuple[np.ndarray, ...]:
         static, texts = self._sentences.static, self._texts
@@ -99,7 +93,8 @@ class Words:
 
             alone = (np.diff(words, prepend=-2) != 0) & (np.diff(words, append=-2) != 0)
             weights[alone & [piece in ENGLISH_STOP_WORDS for piece in pieces]] = 0
-        return weights
+        # Special tokens alone would make any two such texts equal.
+        return weights if not skip or weights[words != SPECIAL].any() else 0 * weights
 
 
 def _is_punctuation(piece: str) -> bool:

@@ -1,7 +1,6 @@
 """The rows of a paraphrase study: which methods a config asks for, with which options and vectors."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 from lmgeom.errors import InputError
@@ -12,6 +11,8 @@ from lmgeom.paraphrase.options import as_json, schemas
 from lmgeom.pipeline.names import path_name
 
 BASELINES = "baselines"  # in paths: they share one job
+_DATA_COLUMNS = ("row", "id", "sentence1", "sentence2", "label", "score", "group", "category", "reason")
+_NUMBER = {"type": ["number", "string"], "pattern": r"^[-+]?[\d.]+[eE][-+]?\d+$"}  # YAML takes 1e-4 for text
 # The study sets these for every method that keeps the usual value.
 _STUDY_WIDE = {"state": 0, "alphas": as_json(ALPHAS), "max_heads": 5}
 
@@ -46,7 +47,7 @@ def sections() -> dict[str, dict]:
     for kind in methods.built_in():
         variable = set(kind.variants({"losses": [""]})[0])
         options = {
-            option: schema
+            option: schema | _NUMBER if schema.get("type") == "number" else schema
             for option, schema in schemas(kind).items()
             if option not in variable and _STUDY_WIDE.get(option, ()) != schema["default"]
         }
@@ -73,14 +74,17 @@ def entries(study: dict) -> list[Entry]:
                 # Options such as whitening make a baseline learn from dev, in jobs of its own.
                 is_baseline = bool(kind.baseline) and not (kind.section and method.observes)
                 found.append(Entry(method.label, title, vectors, method, is_baseline))
-    taken = {BASELINES, *(entry.name for entry in found)}
+    taken = {BASELINES, *_DATA_COLUMNS, *(entry.name for entry in found)}
     for own in study["own"]:
         if (key := path_name(own["name"]).casefold()) in taken:
             raise InputError(f"paraphrase.own: the name {own['name']!r} is taken; give it one of its own")
         taken.add(key)
         if "method" in own:
             try:
-                made = _with_each_vector_set(methods.find(own["method"]), own.get("options", {}), study)
+                kind = methods.find(own["method"])
+                (_, first), *static = _with_each_vector_set(kind, own.get("options", {}), study)
+                # Under the user's name, a row must have every option that they gave.
+                made = [(CONTEXTUAL, first), *(row for row in static if row[1].options == first.options)]
                 found += [Entry(own["name"], own["name"], vectors, method) for vectors, method in made]
             except InputError as error:
                 raise InputError(f"paraphrase.own: {own['name']}: {error}") from error
@@ -93,6 +97,7 @@ def _with_each_vector_set(kind: type[Method], options: dict, study: dict) -> Ite
         key: study[key] for key, value in _STUDY_WIDE.items() if usual.get(key, ()) == value and kind.section
     }
     yield CONTEXTUAL, kind.define(**shared | options)
+    # Static vectors have no tokens to skip, count or whiten.
+    plain = {k: v for k, v in options.items() if k not in ("skip", "whiten") and (k, v) != ("weights", "idf")}
     for vectors in study["vectors"] if kind.takes_static else ():
-        with suppress(InputError):  # some options, such as IDF weights, are for a model's vectors alone
-            yield vectors["name"], kind.define(static=True, **shared | options)
+        yield vectors["name"], kind.define(static=True, **shared | plain)

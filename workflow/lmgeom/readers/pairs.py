@@ -20,6 +20,7 @@ from lmgeom.readers.tables import TextTable, is_missing, one_spelling, read_tabl
 _SIDES = ("sentence1", "sentence2")
 _TRUTH = {"true": 1.0, "t": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "f": 0.0, "no": 0.0, "n": 0.0}
 _NUMBER = re.compile(r"[-+]?(\d++([.,]\d*+)?|[.,]\d++)(e[-+]?\d++)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _BYTES_LITERAL = re.compile(r"""b'(?:[^'\\]|\\.)*+'|b"(?:[^"\\]|\\.)*+\"""")
 
 
@@ -116,12 +117,15 @@ def _parse_gold(table: TextTable, found: dict) -> None:
 def _numbers(table: TextTable, name: str, words: dict[str, float], remedy: str) -> np.ndarray:
     cells = table.cells[name]
     distinct = dict.fromkeys(cells, math.nan)
-    has_point = any("." in cell for cell in distinct)
+    # Commas that could all mark thousands are ambiguous beside numbers without one, as any are beside points.
+    commas = [cell.strip() for cell in distinct if "," in cell]
+    bare = any(cell.strip().lstrip("+-").isdecimal() for cell in distinct)
+    ambiguous = any("." in cell for cell in distinct) or (bare and all(map(_THOUSANDS.fullmatch, commas)))
     for cell in distinct:
         text = unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-")
         if text in words:
             distinct[cell] = words[text]
-        elif has_point and re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+        elif ambiguous and _THOUSANDS.fullmatch(text):
             problem = f"the comma in {name} {cell!r} may mark decimals or thousands. Write it without one."
             raise table.error(cells.index(cell), problem)
         elif _NUMBER.fullmatch(text) and math.isfinite(number := float(text.replace(",", "."))):

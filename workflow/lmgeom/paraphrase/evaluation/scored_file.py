@@ -1,5 +1,6 @@
 """A benchmark from a file that already has a column for each method."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -18,7 +19,8 @@ from lmgeom.readers.pair_columns import NAMES
 from lmgeom.readers.pairs import column_numbers, read_pairs
 from lmgeom.readers.tables import is_missing
 
-_NO_DISTANCE = rf"({'|'.join(NAMES)}|row|probability|unread)(_\d+)?|(.*[\W_])?(q?id|idx|index|year)\d?"
+_NO_DISTANCE = rf"({'|'.join(NAMES)}|row|probability|unread)(_\d+)?"
+_NUMBERING = re.compile(r"(.*[\W_])?(q?id|idx|index|year)\d?", re.IGNORECASE)
 
 
 def read_benchmark(
@@ -92,11 +94,15 @@ def _distance_columns(pairs: pd.DataFrame) -> list[str]:
     ours, names = list(pairs), []
     if "reason" in ours:
         ours = ["distance"] if "distance" in ours else ours[: ours.index("reason")]
-    if ours == ["distance"]:
-        pairs = pairs.drop(columns=["precision", "recall", "f1"], errors="ignore")  # BERTScore's own
+    if (
+        ours == ["distance"] and "reason" in pairs
+    ):  # a method's further columns, such as BERTScore's, stand before the reason
+        pairs = pairs.drop(columns=pairs.loc[:, "distance":"reason"].columns[1:])
     for name in pairs.columns[~pairs.columns.str.fullmatch(_NO_DISTANCE, case=False)]:
         cells = pairs[name][~pairs[name].map(is_missing)]
         numbers = pd.to_numeric(cells.str.replace(",", ".").str.replace("−", "-"), errors="coerce").dropna()
-        if 2 * len(numbers) > len(cells) and (name in ours or (numbers % 1).any()):
+        if 2 * len(numbers) > len(cells) and (
+            (numbers % 1).any() or (name in ours and not _NUMBERING.fullmatch(name))
+        ):
             names.append(name)
     return names

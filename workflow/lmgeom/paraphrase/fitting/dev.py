@@ -91,6 +91,8 @@ def fit(draft: Recipe, dev_sets: Sequence[Dev], observed: bool = False) -> Recip
             f"{method.name} is fitted on one data set; join the files, or use the method general"
         )
     draft = draft if observed else method.observe(draft, [dev.sentences for dev in dev_sets])
+    if method.static and (static := dev_sets[0].sentences.static):
+        draft = replace(draft, vector_sample=static.sample())
     for dev in dev_sets:
         dev.draft = draft
     return method.fit(draft, dev_sets)

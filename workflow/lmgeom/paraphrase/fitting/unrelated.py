@@ -32,8 +32,8 @@ class Floor:
     ) -> "Floor | None":
         """None if dev itself shows that the fit puts unrelated sentences far apart."""
         pairs = dev.pairs[scored]
-        seen = overlap(dev, pairs)
-        strangers = overlap(dev, np.random.default_rng(seed).choice(pairs.ravel(), (_RANDOM_PAIRS, 2)))
+        seen = shared_wording(dev, pairs)
+        strangers = shared_wording(dev, np.random.default_rng(seed).choice(pairs.ravel(), (_RANDOM_PAIRS, 2)))
         unrelated = float(np.quantile(strangers[strangers < 0.5], 0.95)) if strangers.min() < 0.5 else 0.25
         unlike = gold.values < gold.values.mean()
         far = distance[unlike & (seen <= unrelated)]
@@ -45,14 +45,14 @@ class Floor:
         return cls(start, (start + unrelated) / 2, float(distance.max()))
 
     def applied(self, distance: np.ndarray, sentences: Sentences) -> np.ndarray:
-        shared = overlap(sentences, sentences.pairs)
+        shared = shared_wording(sentences, sentences.pairs)
         ramp = np.clip((self.start - shared) / (self.start - self.full), 0, 1)
         # Past `full` it goes on rising, so that such pairs are not all tied.
         floor = self.height * (ramp**4 + np.maximum(self.full - shared, 0))
         return np.where(ramp > 0, np.maximum(distance, floor), distance)
 
 
-def overlap(sentences: Sentences, pairs: np.ndarray) -> np.ndarray:
+def shared_wording(sentences: Sentences, pairs: np.ndarray) -> np.ndarray:
     """Dice's coefficient of the two texts' character trigrams, which needs no model and no spaces."""
 
     def trigrams(text: int) -> set:

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from lmgeom.errors import InputError
-from lmgeom.paraphrase.method import Method
+from lmgeom.paraphrase.method import REGISTRY, Method
 from lmgeom.paraphrase.own import load_object
 
 
@@ -26,8 +26,6 @@ def find(method: str | type[Method]) -> type[Method]:
         module = import_module(f"{__name__}.{method}")
         own = [x for x in vars(module).values() if _is_method(x) and x.__module__ == module.__name__]
         found = own[-1] if own else None
-        if own and own[-1].name != method:
-            raise InputError(f'{module.__file__}: give its method the file\'s name, `name = "{method}"`')
     if not _is_method(found):
         raise InputError(
             f"method must be one of {', '.join(names())}, or file.py:Class for a subclass of lmgeom.Method, "
@@ -52,7 +50,7 @@ def from_spec(spec: dict) -> Method:
 
 
 def is_built_in(method: Method) -> bool:
-    return type(method).__module__.startswith(f"{__name__}.")
+    return type(method).__module__.rpartition(".")[0] == REGISTRY
 
 
 def file_of(method: Method) -> Path:

@@ -31,7 +31,8 @@ class Fitted(Anchored):
 
     @property
     def parts(self) -> Sequence[Method]:
-        return Anchored(**self.options).parts
+        same_terms = type(self).terms is Anchored.terms and self.options.keys() == Anchored().options.keys()
+        return Anchored(**self.options).parts if same_terms else super().parts
 
     def preset(self, draft: Recipe, model: Model | None) -> Recipe:
         raise InputError(

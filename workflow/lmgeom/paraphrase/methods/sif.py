@@ -44,14 +44,16 @@ class SIF(WordMethod):
         from lmgeom.paraphrase.terms import compute
 
         [sentences] = corpora
-        words = sentences.static.tally if self.static and sentences.static else sentences.pieces
         counts: Counter = Counter()
         for text in sentences.in_use().tolist():
-            counts.update(words(text))
+            for word, count in sentences.words(text, self.static):
+                counts[word] += int(count)
         draft = replace(super().observe(draft, corpora), learnt={"shares": _shares(counts)})
-        alone = sentences.in_use()[:, None].repeat(2, axis=1)
         terms = compute(
-            draft, sentences, alone, lambda batch: {"mean": self._means(batch)[batch.pairs[:, 0]]}
+            draft,
+            sentences,
+            sentences.each_alone(),
+            lambda batch: {"mean": self._means(batch)[batch.pairs[:, 0]]},
         )
         if "mean" not in terms:
             return draft

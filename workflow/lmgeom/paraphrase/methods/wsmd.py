@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 class WSMD(FGW):
     """Word and sentence structure mover's distance: FGW with its two terms scaled alike (its 2023 form)."""
 
-    takes_static = False
-
     weights: Weights = "idf"
     unit: Unit = False
     skip: Skip = ("special", "punctuation", "stop words", "continuations")
