@@ -73,7 +73,8 @@ def test_shards_partition_pages_and_counts(tmp_path):
     content = dump(page(f"P{n}", f"This is page [[{n}]].\n* item") for n in range(10))
     whole, dropped = read(tmp_path / "d.xml", content)
     parts = [read(tmp_path / "d.xml", content, shard=shard, shards=3) for shard in range(3)]
-    assert [records for records, _ in parts] == [whole[0::3], whole[1::3], whole[2::3]]
+    assert [record for records, _ in parts for record in records] == whole
+    assert all(records for records, _ in parts)
     assert sum((counts for _, counts in parts), Counter()) == dropped == {"line: list": 10}
     with pytest.raises(InputError, match="shard 3 of 3"):
         read(tmp_path / "d.xml", content, shard=3, shards=3)

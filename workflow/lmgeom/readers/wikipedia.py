@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from typing import BinaryIO
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.readers.compressed import open_bytes
 from lmgeom.readers.corpus import BoundedRecords, Passage, Redirect, normalise_title
+from lmgeom.readers.dump_parts import can_split, open_part
 from lmgeom.readers.wikitext import WikitextReader
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -19,22 +22,25 @@ _REDIRECT = re.compile(r"\s*#((?i: ?redirect)\w*|[^\W\da-z]+)[\s:]*\[\[:?([^\[\]
 def read_dump(
     path: StrPath, dropped: Counter[str], shard: int = 0, shards: int = 1
 ) -> Iterator[Passage | Redirect]:
-    """Yield the prose sentences and redirects of every `shards`-th page, starting at page `shard` (from 0).
+    """Yield the prose sentences and redirects of one shard of the pages, counted from 0.
 
     What is left out is counted in `dropped` by reason; the shards' counts add up to the whole dump's.
     """
     if not 0 <= shard < shards:
         raise InputError(f"shard must be from 0 to shards - 1, got shard {shard} of {shards}.")
+    is_split = shards > 1 and can_split(path)  # or else every shard unpacks it all, and takes its turn
     wiki = None
     namespaces: dict[int, str] = {}
     pages = 0
-    for language, element in _sections(path):
+    for language, element in _sections(
+        path, open_part(path, shard, shards) if is_split else open_bytes(path)
+    ):
         if element.tag.endswith("siteinfo"):
             entries = element.iterfind(".//{*}namespace")
             namespaces = {int(entry.attrib["key"]): entry.text or "" for entry in entries}
             continue
         wiki = wiki or WikitextReader(namespaces, language, dropped)
-        if pages % shards == shard:
+        if is_split or pages % shards == shard:
             yield from _read_page(element, wiki, dropped)
         pages += 1
 
@@ -66,9 +72,9 @@ def _redirect_target(page: Element, text: str) -> str | None:
     return written[2] if written else None
 
 
-def _sections(path: StrPath) -> Iterator[tuple[str, Element]]:
+def _sections(path: StrPath, opened: AbstractContextManager[BinaryIO]) -> Iterator[tuple[str, Element]]:
     """Yield the wiki's language with <siteinfo>, then with each <page>, holding its last revision only."""
-    with open_bytes(path) as stream:
+    with opened as stream:
         bounded = BoundedRecords(stream, path, "page")
         events = iterparse(bounded, ("start", "end"))
         try:
