@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lmgeom.entities.corpus.formats import format_of
 from lmgeom.entities.corpus.opening import open_corpus
 from lmgeom.errors import InputError
 from lmgeom.readers.documents import Annotated, Mention, in_sentences
 from lmgeom.readers.expressions import is_date, is_pronoun
+from lmgeom.readers.formats import format_of
 
 
 def conllu(*rows):

@@ -20,6 +20,7 @@ from lmgeom.paraphrase.options import schemas
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.word_source import MODEL_TABLE
 from lmgeom.readers.compressed import read_bytes
+from lmgeom.readers.kinds import reads
 
 FORMAT, VERSION = "lmgeom scorer", 2
 
@@ -58,6 +59,7 @@ def _plain(value: Any) -> Any:
     return value.tolist()  # a method may keep NumPy's arrays and numbers in `learnt`
 
 
+@reads("scorer")
 def load(path: StrPath, method: str | type[Method] | None = None) -> Recipe:
     """A file never names code to run, so a user's own `method` must be given with it."""
     given = None if method is None else methods.find(method)

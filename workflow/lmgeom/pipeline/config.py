@@ -49,6 +49,8 @@ def _inline(node: Any) -> Any:
 
 def complete(config: dict) -> dict:
     """A checked copy of `config` with every default filled in and every model written out."""
+    if config.get("format") == "lmgeom scorer":
+        raise InputError("The config is a scorer file. Give it to `lmgeom score` as --scorer.")
     schema = config_schema()
     errors = jsonschema.Draft202012Validator(schema).iter_errors(config)
     if problems := sorted(map(_explain, errors)):

@@ -13,6 +13,7 @@ from lmgeom.files import StrPath
 from lmgeom.readers.columns import ColumnSpec
 from lmgeom.readers.compressed import open_bytes
 from lmgeom.readers.corpus import Redirect, commonest_types, composed, normalise_title
+from lmgeom.readers.kinds import reads
 from lmgeom.readers.lines import bounded_lines
 from lmgeom.readers.tables import read_table
 
@@ -24,6 +25,7 @@ _TRIPLE_START = re.compile(rb"\s*<https?://[^>]*>\s*<https?://")
 _CODE_POINT = re.compile(r"\\u([0-9A-Fa-f]{4})|\\U([0-9A-Fa-f]{8})")
 
 
+@reads("types")
 def read_types(*paths: StrPath, dropped: Counter[str] | None = None) -> pd.DataFrame:
     """One row per entity, with the columns `entity` and `type`, from one file or several read together.
 

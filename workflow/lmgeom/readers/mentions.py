@@ -9,6 +9,7 @@ import pandas as pd
 
 from lmgeom.files import StrPath
 from lmgeom.readers.columns import ColumnSpec
+from lmgeom.readers.kinds import reads
 from lmgeom.readers.offsets import is_inside_word, other_unit
 from lmgeom.readers.tables import TextTable, is_missing, one_spelling, read_table
 
@@ -28,6 +29,7 @@ _TOP_FIGER_TYPE = re.compile(r"(?<![\w/])/(\w+)")
 Mention = tuple[int, str, int, int, str, str]
 
 
+@reads("mentions")
 def read_mentions(path: StrPath) -> pd.DataFrame:
     """Read `row`, `text`, `start`, `end`, `entity` and `type`, where `text[start:end]` is the mention.
 

@@ -12,6 +12,7 @@ import pandas as pd
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.readers.columns import find_column, free_name
+from lmgeom.readers.kinds import reads
 from lmgeom.readers.lines import source_name
 from lmgeom.readers.pair_columns import NAMES, pair_spec
 from lmgeom.readers.pair_groups import sample_by_group
@@ -24,6 +25,7 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _BYTES_LITERAL = re.compile(r"""b'(?:[^'\\]|\\.)*+'|b"(?:[^"\\]|\\.)*+\"""")
 
 
+@reads("pairs")
 def read_pairs(
     path: StrPath,
     *,

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.readers.compressed import Inflater, open_bytes
+from lmgeom.readers.kinds import reads
 from lmgeom.readers.lines import MAX_BLANK_LINES, MAX_LINE_BYTES, too_blank, too_long
 
 MAX_WIDTH = 65_536
@@ -72,6 +73,7 @@ class _Search:
                 )
 
 
+@reads("vectors")
 def read_vectors(path: StrPath, words: Collection[str] | None) -> tuple[list[str], NDArray[np.float32]]:
     """The tokens among `words` (None for all) in the file's order, and their vectors as rows.
 

@@ -9,12 +9,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lmgeom.entities.corpus.formats import format_of
 from lmgeom.files import StrPath, atomic, read_json, write_json
 from lmgeom.frames import write_parquet
 from lmgeom.readers.corpus import Passage, Redirect, composed
 from lmgeom.readers.documents import Annotated
 from lmgeom.readers.expressions import DATE, NAME, PRONOUN, is_date, is_pronoun
+from lmgeom.readers.formats import format_of
+from lmgeom.readers.kinds import expecting
 from lmgeom.readers.mentions import read_mentions
 from lmgeom.readers.span_lists import read_span_lists
 
@@ -60,7 +61,7 @@ def write_corpus(path: StrPath, folder: StrPath, layout: str, shard: int = 0, sh
         tables = [mention_links(path, dropped)]
     else:
         tables = _tables(_records(path, layout, dropped, shard, shards), redirects)
-    with atomic(folder) as draft:
+    with expecting(layout, path), atomic(folder) as draft:
         draft.mkdir()
         with pq.ParquetWriter(draft / "links.parquet", _SCHEMA, compression="zstd") as writer:
             for table in filter(len, tables):
