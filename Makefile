@@ -5,13 +5,13 @@ BIN := .venv/bin
 TRIALS ?= $(CURDIR)/.snakemake/trials
 TRIAL := TRIALS=$(TRIALS) PATH="$$PATH:$(TRIALS)/conda/bin" $(BIN)/pytest --capture=no
 
-.PHONY: run test test-conda test-cluster test-faults test-gpu bench lint format
+.PHONY: run test test-conda test-cluster test-faults test-gpu bench bench-run lint format
 
 run: .venv/installed  ## both studies on the bundled example
-	$(BIN)/snakemake --cores $(CORES)
+	@$(BIN)/lmgeom run --cores $(CORES)
 
 test: lint  ## linters, types, unit tests and the real workflow on a small config
-	$(BIN)/pytest
+	$(BIN)/pytest -rfEs
 
 test-conda: .venv/installed $(TRIALS)/conda $(TRIALS)/bare  ## --use-conda gives the tables that pip gives
 	$(TRIAL) tests/cluster/check_conda.py
@@ -31,6 +31,9 @@ test-gpu: .venv/installed  ## the CUDA tests, then GPU timings; needs no downloa
 
 bench: .venv/installed  ## against the peers, side by side; ROWS="..." picks some
 	$(BIN)/python -m benchmarks --data $(DATA) $(ROWS)
+
+bench-run: .venv/installed  ## whole runs, beside those of the checkout in OTHER=FOLDER
+	$(BIN)/python -m benchmarks.whole_run $(OTHER) --data $(DATA)
 
 lint: .venv/installed
 	$(BIN)/ruff check

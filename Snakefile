@@ -37,6 +37,14 @@ if SETTINGS["entities"]:
 include: "rules/report.smk"
 
 
+# A workflow that includes this one, or uses it as a module, keeps its own terminal and handlers.
+if Path(workflow.main_snakefile).resolve() == HERE / "Snakefile":
+    conductor = Conductor(run, workflow, logger)
+
+    onstart:
+        conductor.begin(log)
+
+
 # An included file cannot name the default target.
 rule all:
     default_target: True

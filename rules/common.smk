@@ -1,5 +1,7 @@
 # The run's settings, and the helpers that the other rule files use.
 
+from lmgeom.files import read_json, size_on_disk
+from lmgeom.pipeline.conductor import Conductor
 from lmgeom.pipeline.config import complete
 from lmgeom.pipeline.edits import PLANNED_AT
 from lmgeom.pipeline.fingerprints import code
@@ -40,11 +42,16 @@ def finish(study, results, tables, figures):
 
 
 def sized(base, per_input_gb=0):
-    """A resource that grows with the job's input, and doubles on each retry."""
-    return lambda wildcards, input, attempt: int(base + per_input_gb * gigabytes(input)) * 2 ** (attempt - 1)
+    """A resource that grows with the job's input, and doubles on each retry. The rate may be a function."""
+
+    def resource(wildcards, input, attempt):
+        rate = per_input_gb(wildcards) if callable(per_input_gb) else per_input_gb
+        return int(base + (rate and rate * gigabytes(input))) * 2 ** (attempt - 1)
+
+    return resource
 
 
 def gigabytes(input):
-    """Snakemake's own count leaves out what is inside a folder."""
-    files = (file for path in map(Path, input) for file in (path, *path.rglob("*")))
-    return sum(file.stat().st_size for file in files) / 2**30
+    """Snakemake's own count leaves out what is inside a folder, or behind a list of shards."""
+    lists = [path for path in input if Path(path).name == "shards.json" and Path(path).exists()]
+    return (sum(map(size_on_disk, input)) + sum(sum(read_json(path).values()) for path in lists)) / 2**30

@@ -61,6 +61,26 @@ rule copy_input:
         "../workflow/scripts/copy_input.py"
 
 
+rule list_shards:
+    input:
+        shared.shards,
+    output:
+        f"{SHARED}/{{stage,encode_pairs|encode_spans}}/{{key}}/shards.json",
+    log:
+        f"{SHARED}/logs/{{stage}}/{{key}}.log",
+    localrule: True
+    conda:
+        "../envs/sources.yaml"
+    threads: 1
+    resources:
+        mem_mb=sized(200),
+        runtime=sized(5),
+    params:
+        code=code("list_shards"),
+    script:
+        "../workflow/scripts/list_shards.py"
+
+
 rule fetch_model:
     output:
         f"{SHARED}/fetch_model/{{key}}/model.json",

@@ -40,12 +40,13 @@ rule read_corpus:
         directory(f"{SHARED}/read_corpus/{{key}}/{{shard}}"),
     log:
         f"{SHARED}/logs/read_corpus/{{key}}-{{shard}}.log",
+    priority: 1
     conda:
         "../envs/sources.yaml"
     threads: 1
     resources:
         mem_mb=sized(2000, 200),
-        runtime=sized(15, 60),
+        runtime=sized(15, entity_plan.reading_minutes),
     params:
         settings=shared.settings,
     script:
@@ -59,6 +60,7 @@ rule sample_clusters:
         directory(f"{SHARED}/sample_clusters/{{key}}/sample"),
     log:
         f"{SHARED}/logs/sample_clusters/{{key}}.log",
+    priority: 1
     conda:
         "../envs/lmgeom.yaml"
     threads: 1
@@ -79,6 +81,7 @@ rule tokenize_spans:
         inputs=directory(f"{SHARED}/tokenize_spans/{{key}}/inputs"),
     log:
         f"{SHARED}/logs/tokenize_spans/{{key}}.log",
+    priority: 1
     conda:
         "../envs/lmgeom.yaml"
     threads: 1

@@ -39,6 +39,7 @@ rule report:
         RESULTS,
     output:
         report(f"{OUT}/report.html", caption="../workflow/report/page.rst", category="Findings"),
+        findings=f"{OUT}/findings.txt",
     log:
         f"{LOGS}/report.log",
     conda:

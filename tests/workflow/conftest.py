@@ -7,6 +7,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pytest
 
+from lmgeom.pipeline.layout import BRIEF
 from own_files import save_own_files
 from tiny import EXAMPLE, awkward_mentions, succeed
 
@@ -20,6 +21,8 @@ def record():
     if hasattr(job, "rule"):
         with open(f"watch/{job.rule}-{os.getpid()}.txt", "w") as file:
             print(job.threads, time.thread_time(), time.process_time() - time.thread_time(), file=file)
+
+os._exit = lambda status, leave=os._exit: (record(), leave(status))  # how a forked job ends
 """
 
 
@@ -69,5 +72,6 @@ def finished(tiny_model, tmp_path_factory):
     config = {"name": "run", "models": [str(model)], **studies}
     (folder / "watch").mkdir()
     (folder / "watch" / "sitecustomize.py").write_text(WATCH_THREADS)
-    succeed(folder, config, wrapper=["env", f"PYTHONPATH={folder / 'watch'}"])
+    shown = succeed(folder, config, wrapper=["env", f"PYTHONPATH={folder / 'watch'}", f"{BRIEF}=1"])
+    (folder / "shown.txt").write_text(shown, encoding="utf-8")
     return folder, config

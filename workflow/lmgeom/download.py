@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 import sys
 import time
 from collections.abc import Mapping
@@ -12,18 +13,19 @@ from urllib.parse import urlsplit
 
 import requests
 import urllib3
-from tqdm import tqdm
 
 from lmgeom import __version__
 from lmgeom.archives import check_whole
 from lmgeom.errors import InputError
-from lmgeom.files import StrPath
+from lmgeom.files import StrPath, in_units
+from lmgeom.progress import bar
 
 TIMEOUT_SECONDS = 60.0
 PAUSES_SECONDS = (1, 2, 4, 8, 15, 30, 60, 60)  # before each new try that follows one which got no further
 _FIRST_PAUSES = 3  # these are spent on each mirror in turn, before the longer ones on any
 _LONGEST_WAIT_SECONDS = 3600
 _BLOCK = 1 << 20
+_HEADERS = {"User-Agent": f"lmgeom/{__version__}", "Accept-Encoding": "identity"}
 _CHECKSUM = re.compile(r"sha256:[0-9a-f]{64}|md5:[0-9a-f]{32}")
 _WEB_PAGE = re.compile(
     rb"(\xef\xbb\xbf)?(?:\s|<\?xml[^>]*>|<!--.*?-->)*+"
@@ -85,6 +87,13 @@ def fetch(mirrors: Mapping[str, str | None], target: StrPath, *, is_archive: boo
         + "".join(f"  {url}: {failure}\n" for url, failure in failures.items())
         + f"{kept}You can also get the file another way, and give `path:` in the config instead of `url:`."
     )
+
+
+def announced_size(url: str) -> int | None:
+    """The file's bytes, if its server tells. One that cannot be reached raises an OSError."""
+    response = requests.head(url, headers=_HEADERS, allow_redirects=True, timeout=5)
+    size = response.headers.get("Content-Length", "")
+    return int(size) if response.ok and size.isdecimal() else None
 
 
 class _Transfer:
@@ -173,8 +182,7 @@ class _Transfer:
     def _request_rest(self) -> None:
         # Asking for the last byte again keeps the range valid when the part is already whole.
         start = max(self._size() - 1, 0) if self.can_resume() else 0
-        headers = {"User-Agent": f"lmgeom/{__version__}", "Accept-Encoding": "identity"}
-        headers |= {"Range": f"bytes={start}-"} if start else {}
+        headers = _HEADERS | ({"Range": f"bytes={start}-"} if start else {})
         with requests.get(self.url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
             self.has_answered = True
             status = f"HTTP {response.status_code} {response.reason}"
@@ -220,19 +228,19 @@ class _Transfer:
         return not is_gzip_file and response.headers.get("Content-Encoding") in ("gzip", "x-gzip", "deflate")
 
     def _write(self, response: requests.Response, start: int, total: int | None) -> None:
+        if total and total - start > (free := shutil.disk_usage(self.part.parent).free):
+            raise _MirrorFailed(f"needs {in_units(total - start)}, and the disk has {in_units(free)} free")
         self._resumed = start > 0
         decode = self._is_encoded(response)
         with (
             self.part.open("ab") as stream,
-            tqdm(
-                desc=self._name, initial=start, total=total, unit="B", unit_scale=True, mininterval=1
-            ) as bar,
+            bar(self._name, "B", initial=start, total=total, unit_scale=True) as progress,
         ):
             stream.truncate(start)
             while block := response.raw.read1(_BLOCK, decode_content=decode):
                 stream.write(block)
                 stream.flush()
-                bar.update(len(block))
+                progress.update(len(block))
         if total is not None and self._size() != total:
             raise _TryAgain(f"expected {total:,} bytes")
 

@@ -1,10 +1,11 @@
 """Writing results so that a partial file is never taken for a whole one."""
 
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,22 @@ def write_json(value: Any, target: StrPath) -> None:
 
 def read_json(path: StrPath) -> Any:
     return json.loads(Path(path).read_bytes())
+
+
+def size_on_disk(path: StrPath) -> int:
+    """The bytes of a file, or of all those in a folder. What is not there, or vanishes, has none."""
+    size, inside = 0, (Path(place, name) for place, _, names in os.walk(path) for name in names)
+    for file in inside if os.path.isdir(path) else [Path(path)]:
+        with suppress(FileNotFoundError):
+            size += file.stat().st_size
+    return size
+
+
+def in_units(size: int) -> str:
+    unit, name = next(
+        (pair for pair in ((1e12, "TB"), (1e9, "GB"), (1e6, "MB")) if size >= pair[0]), (1e3, "kB")
+    )
+    return f"{size / unit:.{int(size < 10 * unit)}f} {name}"
 
 
 def is_standard_stream(path: StrPath | None) -> bool:

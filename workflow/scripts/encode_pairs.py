@@ -2,6 +2,7 @@ from lmgeom.encode.forward import Encoder
 from lmgeom.encode.model import Model
 from lmgeom.encode.store import unpad, write_shard
 from lmgeom.encode.tokens import Tokens
+from lmgeom.paraphrase.heads import to_store
 from lmgeom.pipeline.job import job
 
 with job(snakemake):
@@ -11,8 +12,8 @@ with job(snakemake):
         Tokens.load(snakemake.input.tokens),
     )
     states = sorted({model.hidden_state(state) for state in settings["states"]})
-    layers = model.hidden_state(settings["layers"] or "last", "paraphrase.heads")
-    layers = max(layers, model.depth(model.head_labels()[:1]))  # a hybrid's first layers may have no heads
+    heads = to_store(model, settings["heads"])
+    layers = model.depth(model.head_labels()[head] for head in heads[-1:])
     encoder = Encoder(model, settings["device"], settings["precision"])
     batches = encoder.run(tokens, states, layers, int(snakemake.wildcards.shard), settings["shards"])
-    write_shard(unpad(batches, tokens), snakemake.output[0])
+    write_shard(unpad(batches, tokens), snakemake.output[0], heads)

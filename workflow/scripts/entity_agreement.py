@@ -7,11 +7,10 @@ from lmgeom.pipeline.job import job
 
 with job(snakemake):
     files, params = snakemake.input, snakemake.params
-    shards = len(files.vectors) // len(params.models)
     models = {
         model: (
             Sample.load(files.samples[place]),
-            load_centroids(SpanVectors(files.vectors[place * shards :][:shards]), files.centroids[place]),
+            load_centroids(SpanVectors(files.vectors[place]), files.centroids[place]),
         )
         for place, model in enumerate(params.models)
     }

@@ -4,9 +4,11 @@ Commands import the library when they run, so that `--help` answers at once.
 """
 
 import sys
+from typing import Annotated
 
 import typer
 
+from lmgeom import __version__
 from lmgeom.cli import entities, evaluate, nearest, pairs, workflow
 from lmgeom.errors import InputError
 from lmgeom.process import collect_garbage_rarely
@@ -20,6 +22,22 @@ app = typer.Typer(
 )
 for commands in (pairs, nearest, evaluate, entities, workflow):
     app.add_typer(commands.app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lmgeom {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version and exit.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from lmgeom.devices import choose_device, map_on
 from lmgeom.encode.linear import pack_linear_layers
@@ -14,6 +13,7 @@ from lmgeom.encode.network import load_network
 from lmgeom.encode.tokens import Tokens
 from lmgeom.encode.trial import Trial
 from lmgeom.errors import InputError
+from lmgeom.progress import bar
 
 PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
 # A CPU is fastest while a batch fits its cache; a GPU needs large batches to fill it.
@@ -75,7 +75,7 @@ class Encoder:
                 return texts
 
         total = sum(map(len, batches))
-        with tqdm(total=total, desc="encoding", unit="text", delay=2, leave=False) as progress:
+        with bar("encoding", "text", total=total) as progress:
             while batches:
                 waiting, batches = batches[::-1], []
                 for batch in map_on(self.device, attempt, waiting, threads):

@@ -1,10 +1,12 @@
 """A Hugging Face model's files, in the hub's usual cache."""
 
+import fnmatch
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import constants, errors, snapshot_download, try_to_load_from_cache
+from huggingface_hub import HfApi, constants, errors, snapshot_download, try_to_load_from_cache
 from tqdm import tqdm
 
 from lmgeom.encode.causes import cause_of
@@ -38,8 +40,26 @@ def cached(name: str, commit: str) -> Path:
     return Path(config).parent
 
 
+def bytes_to_download(name: str, revision: str | None) -> int | None:
+    """Of the weights and settings: 0 if the weights are in the cache, and None if the hub does not tell."""
+    try:
+        if _has_weights(name, revision):
+            return 0
+        files = HfApi().model_info(name, revision=revision, files_metadata=True, timeout=5).siblings or []
+    except Exception:  # `download` will give the cause
+        return None
+    sizes = {file.rfilename: file.size or 0 for file in files if "/" not in file.rfilename}
+    weights = [pattern for pattern in WEIGHTS.values() if fnmatch.filter(sizes, pattern)][:1]
+    wanted = {file for pattern in (*SETTINGS, *weights) for file in fnmatch.filter(sizes, pattern)}
+    return sum(sizes[file] for file in wanted)
+
+
+def _has_weights(name: str, revision: str | None) -> bool:
+    return any(isinstance(try_to_load_from_cache(name, file, revision=revision), str) for file in WEIGHTS)
+
+
 def _snapshot(name: str, revision: str | None) -> Path:
-    quiet = any(isinstance(try_to_load_from_cache(name, file, revision=revision), str) for file in WEIGHTS)
+    quiet = _has_weights(name, revision) or not sys.stderr.isatty()
 
     def take(patterns: list[str], at: str | None, ignore: str | None = None) -> Path:
         bars = _Silent if quiet else None

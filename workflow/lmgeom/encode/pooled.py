@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from lmgeom.arrays import ranges
 from lmgeom.encode.sinks import past_the_sinks
 from lmgeom.encode.spans import Inputs
-from lmgeom.encode.store import check_whole
+from lmgeom.encode.store import check_whole, shard_folders
 from lmgeom.files import StrPath, atomic, read_json, write_json
 
 if TYPE_CHECKING:
@@ -60,8 +59,8 @@ def write_pooled(batches: Iterator[tuple[np.ndarray, dict[int, np.ndarray]]], fo
 class SpanVectors:
     """The shards of one encoding. Rows are read and not mapped, so a job holds only those it is using."""
 
-    def __init__(self, folders: Sequence[StrPath]) -> None:
-        self._folders = [Path(folder) for folder in folders]
+    def __init__(self, shards: StrPath | Sequence[StrPath]) -> None:
+        self._folders = shard_folders(shards)
         orders = [np.load(folder / "spans.npy") for folder in self._folders]
         self._shard, self._row = np.empty((2, sum(map(len, orders))), np.int64)
         self._widths: dict[int, int] = {}
@@ -84,5 +83,5 @@ class SpanVectors:
                 for start, end, first in runs[shard[starts] == number].tolist():
                     file.seek(first * vectors.strides[0])
                     if file.readinto(vectors[start:end].data) < vectors[start:end].nbytes:
-                        raise OSError(f"{path} was cut short while in use. Delete its folder and run again.")
+                        raise OSError(f"{path} was cut short while in use. Run again.")
         return vectors

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -39,36 +39,67 @@ def unpad(
             yield text, Encoding(own_states, compact(attention[place, :, :n, :n]))
 
 
-def write_shard(encodings: Iterable[tuple[int, Encoding]], folder: StrPath) -> None:
-    """Write `values.f32`, each sentence's states and then its attention, and an index into it."""
+def write_shard(
+    encodings: Iterable[tuple[int, Encoding]], folder: StrPath, heads: list[int] | None = None
+) -> None:
+    """Write `values.f32`, each sentence's states and then its attention, and an index into it.
+
+    Of the attention, only `heads` are kept, if given.
+    """
     index: dict = {"sentences": []}
     with atomic(folder) as draft:
         draft.mkdir()
         with open(draft / "values.f32", "wb") as file:
             for text, (states, attention) in encodings:
+                heads = list(range(len(attention))) if heads is None else heads
+                kept = attention if len(heads) == len(attention) else attention[heads]
                 index["sentences"].append((text, file.tell() // 4, attention.shape[1]))
                 index["widths"] = [(state, values.shape[1]) for state, values in states.items()]
-                index["heads"] = len(attention)
-                file.writelines(np.ascontiguousarray(values).data for values in (*states.values(), attention))
-        write_json(index, draft / "index.json")
+                file.writelines(np.ascontiguousarray(values).data for values in (*states.values(), kept))
+        write_json(index | {"heads": heads}, draft / "index.json")
+
+
+def shard_folders(shards: StrPath | Sequence[StrPath]) -> list[Path]:
+    """The folders given, or those that a `shards.json` lists beside itself."""
+    if not isinstance(shards, str | Path):
+        return list(map(Path, shards))
+    folders = [Path(shards).with_name(name) for name in read_json(shards)]
+    if lost := [folder for folder in folders if not folder.is_dir()]:
+        raise InputError(f"{lost[0]} is missing. Delete {lost[0].parent} and run again.")
+    return folders
 
 
 def check_whole(file: Path, size: int) -> None:
     if (found := file.stat().st_size) < size:
-        raise InputError(f"{file} is cut short, at byte {found} of {size}. Delete its folder and run again.")
+        raise InputError(
+            f"{file} is cut short, at byte {found} of {size}. Delete {file.parents[1]} and run again."
+        )
+
+
+class _SomeHeads:
+    """Attention of which only some heads are stored, indexed as if all were."""
+
+    def __init__(self, values: np.ndarray, places: dict[int, int]) -> None:
+        self._values, self._places = values, places
+
+    def __getitem__(self, heads: slice | list[int]) -> np.ndarray:
+        wanted = range(heads.stop)[heads] if isinstance(heads, slice) else heads
+        return self._values[[self._places[head] for head in wanted]]
 
 
 class Store(Mapping[int, Encoding]):
     """The shards of one encoding, mapped and not read: sentence number -> `Encoding`."""
 
-    def __init__(self, folders: Sequence[StrPath]) -> None:
+    def __init__(self, shards: StrPath | Sequence[StrPath]) -> None:
         self._records: dict[int, tuple[np.ndarray, int]] = {}
-        for folder in folders:
-            index = read_json(Path(folder, "index.json"))
+        for folder in shard_folders(shards):
+            index = read_json(folder / "index.json")
             if index["sentences"]:
-                self._widths, self._heads = index["widths"], index["heads"]
-                file, (_, start, n) = Path(folder, "values.f32"), index["sentences"][-1]
-                size = start + n * sum(width for _, width in self._widths) + self._heads * n * n
+                self._widths = index["widths"]
+                self._heads = {head: place for place, head in enumerate(index["heads"])}
+                self._has_gaps = index["heads"] != list(range(len(self._heads)))
+                file, (_, start, n) = folder / "values.f32", index["sentences"][-1]
+                size = start + n * sum(width for _, width in self._widths) + len(self._heads) * n * n
                 check_whole(file, 4 * size)
                 values = np.asarray(np.memmap(file, np.float32, "r", shape=size))
                 self._records |= {text: (values[start:], n) for text, start, n in index["sentences"]}
@@ -78,7 +109,10 @@ class Store(Mapping[int, Encoding]):
         states = {}
         for state, width in self._widths:
             states[state], values = values[: n * width].reshape(n, width), values[n * width :]
-        return Encoding(states, values[: self._heads * n * n].reshape(self._heads, n, n))
+        attention: Any = values[: len(self._heads) * n * n].reshape(len(self._heads), n, n)
+        if self._has_gaps:
+            attention = _SomeHeads(attention, self._heads)
+        return Encoding(states, attention)
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._records)

@@ -23,6 +23,15 @@ def members(model: Model, candidate: str, setting: str = "heads") -> list[int]:
     return list(heads)
 
 
+def to_store(model: Model, candidates: Sequence[str] | None) -> list[int]:
+    """The heads of these candidates and of the first layer that has any; for None, all."""
+    heads = range(len(model.head_labels()))
+    if candidates is None:
+        return list(heads)
+    listed = (members(model, candidate, "paraphrase.heads") for candidate in candidates)
+    return sorted(set(heads[: model.heads]).union(*listed))
+
+
 def in_order(model: Model, given: Sequence[str | int] | None) -> tuple[str, ...]:
     """The distinct candidates among those given, checked and spelt one way; or else every head."""
     labels = model.head_labels()

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
-from tqdm import tqdm
 
 from lmgeom.encode.model import Model
 from lmgeom.encode.store import Encoding, unpad
 from lmgeom.encode.tokens import Tokenizer
 from lmgeom.paraphrase.sentences import Sentences
+from lmgeom.progress import bar
 from lmgeom.readers.pair_groups import linked_groups
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class LiveModel:
         else:
             chunks = list(_chunks(sentences, pairs, sizes, np.inf))
             results = (run(chunk, self.threads) for chunk in chunks)
-        with tqdm(total=len(pairs), desc="scoring", unit="pair", delay=2, leave=False) as progress:
+        with bar("scoring", "pair", total=len(pairs)) as progress:
             for result, chunk in zip(results, chunks, strict=True):
                 yield np.array(chunk.rows), result
                 progress.update(len(chunk.rows))

@@ -10,7 +10,6 @@ from dataclasses import replace
 from typing import IO
 
 import numpy as np
-from tqdm import tqdm
 
 from lmgeom.encode.shelf import Shelf
 from lmgeom.errors import InputError
@@ -19,6 +18,7 @@ from lmgeom.paraphrase.method import Method
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.sentences import Sentences
 from lmgeom.paraphrase.terms import compute
+from lmgeom.progress import bar
 
 MOST_UNBOUNDED_PAIRS = 10**8
 _BOUNDS_AT_ONCE = 2**23
@@ -46,7 +46,7 @@ def nearest(
 
         step, targets = max(1, _BOUNDS_AT_ONCE // max(len(texts), 1)), points[texts]
         starts = range(0, len(queries) if k else 0, step)
-        for start in tqdm(starts, desc="searching", unit="block", delay=2, leave=False):
+        for start in bar("searching", "block", iterable=starts):
             block = slice(start, start + step)
             bounds = _bounds(recipe, points[queries[block]], targets)
             if skip_own:

@@ -6,13 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from tqdm import tqdm
 
 from lmgeom.errors import InputError
 from lmgeom.paraphrase.batch import Batch
 from lmgeom.paraphrase.heads import members
 from lmgeom.paraphrase.method import HeadMethod, WordMethod
 from lmgeom.paraphrase.sentences import Sentences
+from lmgeom.progress import bar
 from lmgeom.threads import available_threads, map_in_threads
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def _compute_part(
     tasks = np.split(rows, _batch_starts(recipe, sentences, pairs[rows])) if len(rows) else []
     pieces = [(np.arange(len(pairs)), {"reason": reasons})]
     work = partial(_compute_batch, recipe, function, sentences, pairs)
-    with tqdm(total=len(rows), desc=recipe.method.name, unit="pair", delay=2, leave=False) as progress:
+    with bar(recipe.method.name, "pair", total=len(rows)) as progress:
         for done in map_in_threads(work, tasks, threads or available_threads()):
             pieces += done
             progress.update(len(done[0][0]))

@@ -6,6 +6,7 @@ from typing import Any
 from lmgeom.errors import InputError
 from lmgeom.pipeline.run import Run
 from lmgeom.pipeline.shared import from_example
+from lmgeom.readers.dump_parts import can_split
 
 _BEYOND_SPELLING = ("unseen", "shared", "subspace", "agreement")
 RESULT_NAMES = (
@@ -53,7 +54,7 @@ class EntityPlan:
         self.summary = {"matched_size": self.matched_size, "seed": seed, "map_names": self.settings["map"]}
         self.models = run.models | {f"{label}+twice": run.models[label] for label in self.settings["twice"]}
         self._samples: dict[str, str] = {}
-        self._vectors: dict[str, list[str]] = {}
+        self._vectors: dict[str, str] = {}
         sample = self._sample()
         for label, model in self.models.items():
             tokenized = run.shared.add(
@@ -70,16 +71,24 @@ class EntityPlan:
                 **run.encoder,
             )
             self._samples[label] = f"{tokenized}/sample"
-            self._vectors[label] = [f"{encoded}/{shard}" for shard in run.shards]
+            self._vectors[label] = run.shared.listed(encoded, run.shards)
 
     def encoded(self, wildcards: Any) -> dict:
         """The inputs of a rule that measures one model."""
         return {"sample": self._samples[wildcards.model], "vectors": self._vectors[wildcards.model]}
 
+    def reading_minutes(self, wildcards: Any) -> float:
+        """For a gigabyte of a corpus. Each shard of a dump that cannot be split still unpacks all of it."""
+        shared = self._run.shared
+        shards, unpacking = (
+            shared.settings(wildcards)["shards"],
+            0 if can_split(shared.inputs(wildcards)["file"]) else 20,
+        )
+        return unpacking + (60 - unpacking) / shards
+
     def all_encoded(self) -> dict:
         """The inputs of a rule that compares the models."""
-        vectors = [shard for shards in self._vectors.values() for shard in shards]
-        return {"samples": list(self._samples.values()), "vectors": vectors}
+        return {"samples": list(self._samples.values()), "vectors": list(self._vectors.values())}
 
     def _layers(self) -> str | list[int | str]:
         others = self.settings["other_layers"]

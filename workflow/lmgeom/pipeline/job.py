@@ -7,13 +7,14 @@ import sys
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, suppress
+from contextlib import contextmanager, redirect_stderr
 from typing import Any
 
 from lmgeom.errors import InputError
 from lmgeom.files import write_json
 from lmgeom.pipeline.edits import nested, unedited
 from lmgeom.pipeline.presence import present
+from lmgeom.pipeline.room import ENCODING_RULES, require_room_to_encode
 from lmgeom.process import collect_garbage_rarely
 
 _LIBRARIES = (
@@ -45,16 +46,35 @@ def job(snakemake: Any) -> Iterator[None]:
                 redirect_stderr(log),
                 unedited(snakemake),
             ):
+                _check_room(snakemake)
                 yield
             write_json(_record(snakemake, time.monotonic() - started), record)
     except Exception as error:
         message = f"Error: {error}\n" if isinstance(error, InputError | OSError) else traceback.format_exc()
         for copy, original in snakemake.config["planned"]["originals"].items():
             message = message.replace(copy, original)
-        print(f"\n{message}", file=sys.stderr)
-        with suppress(OSError), open(snakemake.log[0], "a", encoding="utf-8") as log:  # the disk may be full
-            log.write(message)
+        _report(message, snakemake.log[0], snakemake.config["planned"]["quiet"])
         sys.exit(1)
+
+
+def _check_room(snakemake: Any) -> None:
+    """For all of the run's encodings, or on a cluster, where the job has planned by itself, for its own."""
+    if snakemake.rule in ENCODING_RULES:
+        own = {
+            os.path.dirname(snakemake.output[0]): (dict(snakemake.input.items()), snakemake.params.settings)
+        }
+        require_room_to_encode(snakemake.config["planned"]["encodings"] | own)
+
+
+def _report(message: str, log: str, quiet: bool) -> None:
+    """The end of the run quotes the log."""
+    try:
+        with open(log, "a", encoding="utf-8") as file:
+            file.write(message)
+    except OSError:  # the disk may be full
+        quiet = False
+    if not quiet:
+        print(f"\n{message}", file=sys.stderr)
 
 
 def _record(snakemake: Any, seconds: float) -> dict:

@@ -51,17 +51,14 @@ class Splits:
         return {key: files[key] for key in keys} | static
 
     def states(self, model: str) -> list[int | str]:
-        """`anchored`'s are always kept, so that adding or dropping it encodes nothing again."""
         used = (entry.method.for_model(self.model_names[model]).states for entry in self._stored)
-        context = self._settings["anchored"]["context"]
-        return sorted({context or 0}.union(*used), key=str)
+        return sorted(set().union(*used), key=str)
 
-    def _layers(self) -> int | None:
-        """How many layers' attention is kept; None for all. The baselines read the first."""
+    def _heads(self) -> list[str] | None:
+        """Whose attention is kept beside the first layer's, which the baselines read; None for all."""
         if not any(isinstance(entry.method, HeadMethod) and not entry.is_baseline for entry in self._stored):
-            return 1
-        heads = self._settings["heads"]
-        return max(int(str(head).partition("/")[0].split("-")[-1]) for head in heads) if heads else None
+            return []
+        return sorted(set(map(str, self._settings["heads"]))) if self._settings["heads"] else None
 
     def _prepare(self, model: str, dataset: str, split: str) -> dict:
         shared, given = self._run.shared, self.datasets[dataset]
@@ -83,11 +80,11 @@ class Splits:
             "encode_pairs",
             {key: files[key] for key in ("model", "tokens")},
             states=self.states(model),
-            layers=self._layers(),
+            heads=self._heads(),
             shards=len(self._run.shards),
             **self._run.encoder,
         )
-        files["store"] = [f"{folder}/{shard}" for shard in self._run.shards]
+        files["store"] = shared.listed(folder, self._run.shards)
         for name, vectors in self.vectors.items() if model == self.first_model else ():
             inputs = {"pairs": files["pairs"]}
             if "file" in vectors:

@@ -144,6 +144,10 @@ class ParaphrasePlan:
             own = self.splits.files(
                 model, dataset, "dev", None if entry.is_swept else entry.method, entry.vectors
             )
+            if entry.method.static:  # its scorer file records a sample of the vectors
+                own["static"] = self.splits.files(model, dataset, "dev", entry.method, entry.vectors)[
+                    "static"
+                ]
             for part, sweep in enumerate(self._sweep_names(entry)):
                 own |= {f"terms{part}": self._shards(model, dataset, sweep)}
                 own |= self._statistics(model, dataset, sweep)

@@ -27,6 +27,8 @@ class SharedWork:
 
     def __init__(self) -> None:
         self.originals: dict[str, str] = {}  # the user's path of each copied input
+        self.wanted_by: dict[str, list[str]] = {}  # the settings that name each download's key
+        self._shards: dict[str, list[str]] = {}
         self._tasks: dict[str, _Task] = {}
         self._checksums: dict[str, str] = {}  # of local files
         self._model_folders: dict[str, str] = {}
@@ -37,6 +39,19 @@ class SharedWork:
     def add(self, rule: str, inputs: dict[str, Any], **settings: Any) -> str:
         """The folder for what `rule` makes of these inputs and settings, with today's code."""
         return self._folder(rule, inputs, settings, code(rule))
+
+    def listed(self, folder: str, shards: range) -> str:
+        """One file that stands for a folder's shards. With each as an input, planning would be quadratic."""
+        self._shards[folder] = [f"{folder}/{shard}" for shard in shards]
+        return f"{folder}/shards.json"
+
+    def shards(self, wildcards: Any) -> list[str]:
+        self._task(wildcards.key)
+        return self._shards[f"{SHARED}/{wildcards.stage}/{wildcards.key}"]
+
+    @property
+    def keys(self) -> list[str]:
+        return sorted(self._tasks)
 
     def inputs(self, wildcards: Any) -> dict:
         return self._task(wildcards.key).inputs
@@ -66,6 +81,8 @@ class SharedWork:
             return self._download(given, member)  # the member alone was kept
         else:
             file = self._download(given, None)
+            wanted_by = self.wanted_by.setdefault(_download_key(given, None), [])
+            wanted_by += {f"`{setting}`"} - {"``", *wanted_by}
         if not member:
             return file
         return f"{self.add('unpack', {'archive': file}, member=member)}/{_file_name(member)}"

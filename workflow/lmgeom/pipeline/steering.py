@@ -6,7 +6,7 @@ in every command, or lie at the top of the project.
 
 import atexit
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
@@ -21,8 +21,11 @@ from lmgeom.pipeline.recovery import recover
 _DOWNLOADS_AT_ONCE = 3  # Wikimedia refuses more than about four streams
 
 
-def steer(workflow: Any, folder: str) -> None:
-    """Have Snakemake resume after a crash, and rerun what it must and no more."""
+def steer(workflow: Any, folder: str, at_start: list[Callable[[ExitStack], None]]) -> None:
+    """Have Snakemake resume after a crash, and rerun what it must and no more.
+
+    If the run does more than look, each of `at_start` gets a stack that is closed on exit.
+    """
     if "downloads" not in workflow.global_resources:  # as --resources would set it
         workflow.register_resource("downloads", _DOWNLOADS_AT_ONCE)
     prepare, is_module = workflow._prepare_dag, not workflow.modifier.is_main_snakefile()
@@ -36,16 +39,23 @@ def steer(workflow: Any, folder: str) -> None:
         prepare(*arguments, **options)
         workflow.dag.forcefiles.update(_unrecorded(workflow.persistence, folder))
         if workflow.executor_plugin and not workflow.dryrun:
-            _start(folder)
+            _start(folder, at_start)
 
     workflow._prepare_dag = prepare_dag
 
 
-def _start(folder: str) -> None:
+def keep_going(workflow: Any, wanted: bool) -> None:
+    """Switch what --keep-going does in mid-run, unless the user gave that option."""
+    workflow.scheduler.keepgoing = wanted or workflow.execution_settings.keep_going
+
+
+def _start(folder: str, at_start: list[Callable[[ExitStack], None]]) -> None:
     memos.save()
     until_exit = ExitStack()
     atexit.register(until_exit.close)
     recover(until_exit.enter_context(present([SHARED, folder])))
+    for step in at_start:
+        step(until_exit)
 
 
 def _unrecorded(persistence: Any, folder: str) -> Iterator[str]:
