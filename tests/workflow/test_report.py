@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from lmgeom import PairScorer
 from lmgeom.cli import app
+from lmgeom.pipeline.entities import FIGURE_NAMES
 from tiny import succeed
 
 
@@ -63,5 +64,5 @@ def test_the_pdf_target_holds_every_figure(finished):
     succeed(*finished, "pdf")
     run = finished[0] / "results/run"
     document, figures = (run / "tables-and-figures.pdf").read_bytes(), list(run.glob("figures/*.pdf"))
-    assert len(figures) == 7
+    assert len(figures) == 2 + len(FIGURE_NAMES)
     assert all(figure.name.encode() in document for figure in figures)

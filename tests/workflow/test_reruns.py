@@ -73,7 +73,8 @@ def test_a_copied_project_with_the_code_installed_anew_and_commented_has_nothing
     assert planned_rules(copy, config, root=checkout) == set()
 
     shutil.rmtree(copy / ".snakemake")  # results whose records are lost are not trusted
-    assert_reruns(copy, config, OWN_FOLDER)
+    shutil.rmtree(next(copy.glob("results/_shared/encode_pairs/*/1")))  # and a lost shard is made again
+    assert_reruns(copy, config, OWN_FOLDER | {"encode_pairs"})
 
 
 @pytest.mark.parametrize(

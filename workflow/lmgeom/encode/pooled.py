@@ -83,5 +83,5 @@ class SpanVectors:
                 for start, end, first in runs[shard[starts] == number].tolist():
                     file.seek(first * vectors.strides[0])
                     if file.readinto(vectors[start:end].data) < vectors[start:end].nbytes:
-                        raise OSError(f"{path} was cut short while in use. Run again.")
+                        raise OSError(f"{path} was cut short while in use. Delete its folder and run again.")
         return vectors

@@ -61,19 +61,14 @@ def write_shard(
 
 def shard_folders(shards: StrPath | Sequence[StrPath]) -> list[Path]:
     """The folders given, or those that a `shards.json` lists beside itself."""
-    if not isinstance(shards, str | Path):
-        return list(map(Path, shards))
-    folders = [Path(shards).with_name(name) for name in read_json(shards)]
-    if lost := [folder for folder in folders if not folder.is_dir()]:
-        raise InputError(f"{lost[0]} is missing. Delete {lost[0].parent} and run again.")
-    return folders
+    if isinstance(shards, str | Path):
+        return [Path(shards).with_name(name) for name in read_json(shards)]
+    return list(map(Path, shards))
 
 
 def check_whole(file: Path, size: int) -> None:
     if (found := file.stat().st_size) < size:
-        raise InputError(
-            f"{file} is cut short, at byte {found} of {size}. Delete {file.parents[1]} and run again."
-        )
+        raise InputError(f"{file} is cut short, at byte {found} of {size}. Delete its folder and run again.")
 
 
 class _SomeHeads:

@@ -91,8 +91,9 @@ class Conductor:
             # At most twice: for the first that are ready, and for the last.
             if left and (not self._announced or left.keys() == due.keys()):
                 rest = "" if left.keys() == due.keys() else ", and more for texts not yet tokenized"
+                what = "Encodings still" if self._announced else "Encodings"
                 self._terminal.say(
-                    f"Encodings to store: {in_units(sum(left.values()))}{rest}. "
+                    f"{what} to store: {in_units(sum(left.values()))}{rest}. "
                     f"The disk has {in_units(room.free_bytes())} free."
                 )
                 self._announced = set(left)

@@ -57,7 +57,7 @@ class Run:
         memos.held = True
         run = cls(settings)
         run.at_start.append(lambda _: run._record(workflow))
-        steer(workflow, run.folder, run.at_start)
+        steer(workflow, run.folder, run.shared, run.at_start)
         return run
 
     def _record(self, workflow: Any) -> None:

@@ -1,6 +1,7 @@
 """Work that runs share: each result is filed under a digest of everything that it depends on."""
 
 import re
+from os.path import exists
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -48,6 +49,11 @@ class SharedWork:
     def shards(self, wildcards: Any) -> list[str]:
         self._task(wildcards.key)
         return self._shards[f"{SHARED}/{wildcards.stage}/{wildcards.key}"]
+
+    def broken_lists(self) -> list[str]:
+        """Those with a shard that is gone. Snakemake would not miss it while the list is there."""
+        lists = {f"{folder}/shards.json": shards for folder, shards in self._shards.items()}
+        return [file for file, shards in lists.items() if exists(file) and not all(map(exists, shards))]
 
     @property
     def keys(self) -> list[str]:

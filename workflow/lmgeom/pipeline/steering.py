@@ -17,11 +17,14 @@ from lmgeom.checksums import memos
 from lmgeom.pipeline.layout import SHARED
 from lmgeom.pipeline.presence import present
 from lmgeom.pipeline.recovery import recover
+from lmgeom.pipeline.shared import SharedWork
 
 _DOWNLOADS_AT_ONCE = 3  # Wikimedia refuses more than about four streams
 
 
-def steer(workflow: Any, folder: str, at_start: list[Callable[[ExitStack], None]]) -> None:
+def steer(
+    workflow: Any, folder: str, shared: SharedWork, at_start: list[Callable[[ExitStack], None]]
+) -> None:
     """Have Snakemake resume after a crash, and rerun what it must and no more.
 
     If the run does more than look, each of `at_start` gets a stack that is closed on exit.
@@ -37,7 +40,7 @@ def steer(workflow: Any, folder: str, at_start: list[Callable[[ExitStack], None]
             # Rules carry digests of their code. This trigger goes by dates, which any reinstall changes.
             workflow.dag_settings.rerun_triggers = set(workflow.rerun_triggers) - {RerunTrigger.CODE}
         prepare(*arguments, **options)
-        workflow.dag.forcefiles.update(_unrecorded(workflow.persistence, folder))
+        workflow.dag.forcefiles.update(_unrecorded(workflow.persistence, folder), shared.broken_lists())
         if workflow.executor_plugin and not workflow.dryrun:
             _start(folder, at_start)
 

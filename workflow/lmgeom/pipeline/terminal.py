@@ -36,20 +36,22 @@ def stage_of(rule: str) -> str:
 class Failure(NamedTuple):
     rule: str
     log: str
+    told: str | None = None  # by a cluster, as for a job that it refused or killed
 
     @property
     def cause(self) -> str:
         text = ""
         with suppress(OSError):
             text = Path(self.log).read_text(encoding="utf-8", errors="replace")
-        if told := re.search(r"(?ms).*^Error: (.*)", text):
-            return told[1].strip()
+        if found := re.search(r"(?ms).*^Error: (.*)", text):
+            return found[1].strip()
         if "Traceback (most recent call last)" in text:
             return f"{self.rule} failed with {text.strip().splitlines()[-1]}\nThe traceback is in {self.log}."
         return (
-            f"{self.rule} ended without giving a cause; see any lines above, and {self.log}. If it was "
-            "killed for its memory or time, use fewer --cores, more `shards` or --set-resources."
-        )
+            f"{self.rule} ended without giving a cause in {self.log}; see above, and Snakemake's log. "
+            "If it was killed for its memory or time, use fewer --cores, more `shards` or --set-resources."
+            f"\n{self.told or ''}"
+        ).strip()
 
 
 class Terminal(logging.Handler):
@@ -91,7 +93,10 @@ class Terminal(logging.Handler):
                 self._finish(self._running.pop(record.job_id))
             case LogEvent.JOB_ERROR:
                 self._running.pop(record.jobid, None)
-                self.failures[record.jobid] = Failure(record.rule_name, str(next(iter(record.log), self.log)))
+                log = str(next(iter(record.log), self.log))
+                self.failures[record.jobid] = Failure(record.rule_name, log, record.rule_msg)
+                if self.brief and len(self.failures) <= _MOST_CAUSES:  # the other jobs may go on for hours
+                    self.say(f"{self._clock()}  A {record.rule_name} job failed: see {log}")
                 self.on_failure(record.rule_name)
             case _ if record.levelno >= logging.ERROR:
                 self._errors.append(record.getMessage())
@@ -111,7 +116,7 @@ class Terminal(logging.Handler):
         left = self._planned.total() - self._done.total()
         if self.failures:
             self._explain(notes)
-        elif left and self._running | self._done and self.brief:
+        elif self.brief and left and (self._errors or self._began):
             self.say("\n".join(self._errors[:1]) or "Stopped.")
         elif self._is_up_to_date and self.brief:
             self.say("Nothing to be done: the results are up to date.")

@@ -107,6 +107,7 @@ def _become(request: Request, client: socket.socket, streams: list[int]) -> NoRe
         sys.argv, tempfile.tempdir = [str(request.script)], None
         gc.enable()
         status = _run(request.script)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the client's end is now no interruption
         with suppress(OSError):
             sys.stdout.flush()
             sys.stderr.flush()
