@@ -14,7 +14,7 @@ from lmgeom.clusters.nearest import CentroidIndex, nearest_centroid
 from lmgeom.clusters.screens import STAGE, LastScreen, PrincipalScreen, Screen
 from lmgeom.errors import InputError
 
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 metrics = pytest.mark.parametrize("metric", ["euclidean", "cosine"])
 LADDERS = {
     "no screen": [],

@@ -45,7 +45,7 @@ def dense_frank_wolfe(cost, a, b, p, q, alpha):
 @both_losses
 def test_agrees_with_an_independent_solver_on_asymmetric_problems(loss):
     agree = []
-    for seed in range(60):
+    for seed in range(16):
         cost, a, b, p, q = problem(seed)
         found = fused_gw(cost, a, b, alphas=ALPHAS, loss=loss, weights_a=p, weights_b=q)
         for (head, place), value in np.ndenumerate(found.distance):
@@ -56,8 +56,7 @@ def test_agrees_with_an_independent_solver_on_asymmetric_problems(loss):
             else:
                 expected = dense_frank_wolfe(cost, a[head], b[head], p, q, ALPHAS[place])
             agree.append(abs(value - expected) < 1e-7)
-    print(f"{loss}: {sum(agree)} of {len(agree)}")
-    assert np.mean(agree) >= 0.97
+    assert all(agree)
 
 
 @both_losses

@@ -1,8 +1,7 @@
-"""A vector register as one numba value, so that a loop over a 27-entry row is four instructions.
+"""A vector register as one numba value, so that a loop over a 27-entry row is a few instructions.
 
 The compiler's own vectorizer targets long loops, and runs rows this short one number at a time.
-There are `LANES` float64 values, which LLVM splits to suit narrower registers, or `SINGLE_LANES`
-float32 ones. An operation takes its kind from its arguments.
+There are `LANES` float64 values: eight with AVX-512, and otherwise four.
 """
 
 import operator
@@ -17,43 +16,36 @@ from numba.extending import intrinsic, models, overload, register_model
 
 from lmgeom.native.jit import compiled, inner
 
-LANES = 8
-SINGLE_LANES = 16 if "+avx512f" in (config.CPU_FEATURES or codegen.get_host_cpu_features()) else 8
-_MASK, _BYTE, _INDEX = ir.VectorType(ir.IntType(1), LANES), ir.IntType(LANES), ir.IntType(32)
+LANES = 8 if "+avx512f" in (config.CPU_FEATURES or codegen.get_host_cpu_features()) else 4
+_VECTOR, _BITS, _INDEX = ir.VectorType(ir.DoubleType(), LANES), ir.IntType(LANES), ir.IntType(32)
+_HALVES = [step for step in (4, 2, 1) if step < LANES]
 
 
 class _Lanes(types.Type):
-    def __init__(self, element: Any) -> None:
-        self.single = element == types.float32
-        super().__init__("SingleLanes" if self.single else "Lanes")
-
-    @property
-    def vector(self) -> Any:
-        return ir.VectorType(*((ir.FloatType(), SINGLE_LANES) if self.single else (ir.DoubleType(), LANES)))
+    pass
 
 
 @register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, kind.vector)
+        super().__init__(manager, kind, _VECTOR)
 
 
-_lanes, _singles = _Lanes(types.float64), _Lanes(types.float32)
+_lanes = _Lanes("Lanes")
 
 
-def _operation(signature: Any, single: Any = None) -> Callable:
-    """Make a function from an IR builder and the arguments' IR values callable in compiled code.
-
-    `single` is its signature for float32, if it has one.
-    """
+def _operation(signature: Any) -> Callable:
+    """Make a function from an IR builder and the arguments' IR values callable in compiled code."""
 
     def define(emit: Callable) -> Any:
-        def typed(first: Any) -> tuple:
-            chosen = single if first in (_singles, types.float32) else signature
-            return chosen, lambda context, builder, signature, values: emit(builder, *values)
-
+        typed = signature, lambda context, builder, signature, values: emit(builder, *values)
         # numba reads the number of arguments from the Python signature.
-        by_count = [lambda c, x: typed(x), lambda c, x, y: typed(x), lambda c, x, y, z: typed(x)]
+        by_count = [
+            lambda c, x: typed,
+            lambda c, x, y: typed,
+            lambda c, x, y, z: typed,
+            lambda c, w, x, y, z: typed,
+        ]
         return intrinsic(by_count[len(signature.args) - 1])
 
     return define
@@ -65,7 +57,7 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, row: Any, column
 
 
 def _lanes_address(context: Any, builder: Any, kind: Any, *place: Any) -> Any:
-    return builder.bitcast(_address(context, builder, kind, *place), _Lanes(kind.dtype).vector.as_pointer())
+    return builder.bitcast(_address(context, builder, kind, *place), _VECTOR.as_pointer())
 
 
 @intrinsic
@@ -73,9 +65,9 @@ def load(_: Any, matrix: Any, row: Any, column: Any) -> tuple:
     """`matrix[row, column : column + LANES]`, unchecked."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load(_lanes_address(context, builder, matrix, *values), align=4)
+        return builder.load(_lanes_address(context, builder, matrix, *values), align=8)
 
-    return _Lanes(matrix.dtype)(matrix, types.intp, types.intp), emit
+    return _lanes(matrix, types.intp, types.intp), emit
 
 
 @intrinsic
@@ -85,7 +77,7 @@ def spread(_: Any, matrix: Any, row: Any, column: Any) -> tuple:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         return _broadcast(builder, builder.load(_address(context, builder, matrix, *values)))
 
-    return _Lanes(matrix.dtype)(matrix, types.intp, types.intp), emit
+    return _lanes(matrix, types.intp, types.intp), emit
 
 
 @intrinsic
@@ -99,49 +91,42 @@ def get(_: Any, matrix: Any, row: Any, column: Any) -> tuple:
 
 
 @intrinsic
-def byte(_: Any, matrix: Any, row: Any, column: Any, place: Any) -> tuple:
-    """Byte `place` of an integer entry, lowest first. A mask loads faster than it is shifted out."""
-
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        first = builder.bitcast(_address(context, builder, matrix, *values[:3]), _BYTE.as_pointer())
-        return builder.zext(builder.load(builder.gep(first, [values[3]])), ir.IntType(64))
-
-    return types.intp(matrix, types.intp, types.intp, types.intp), emit
-
-
-@intrinsic
 def store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> tuple:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        builder.store(values[3], _lanes_address(context, builder, matrix, *values[:3]), align=4)
+        builder.store(values[3], _lanes_address(context, builder, matrix, *values[:3]), align=8)
 
-    return types.void(matrix, types.intp, types.intp, _Lanes(matrix.dtype)), emit
+    return types.void(matrix, types.intp, types.intp, _lanes), emit
 
 
 def _broadcast(builder: Any, value: Any) -> Any:
-    vector = (_singles if value.type == ir.FloatType() else _lanes).vector
-    first = builder.insert_element(vector(None), value, _INDEX(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, vector.count)(None))
+    first = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, _INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, LANES)(None))
 
 
-splat = _operation(_lanes(types.float64), _singles(types.float32))(_broadcast)
+splat = _operation(_lanes(types.float64))(_broadcast)
 
 
-@_operation(_lanes(_lanes, _lanes), _singles(_singles, _singles))
+@_operation(_lanes(_lanes, _lanes))
 def minimum(builder: Any, x: Any, y: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", x, y), x, y)
 
 
-@_operation(types.intp(_lanes, _lanes), types.intp(_singles, _singles))
-def below(builder: Any, x: Any, y: Any) -> Any:
-    """A bit for each lane where `x < y`."""
-    bits = builder.bitcast(builder.fcmp_ordered("<", x, y), ir.IntType(x.type.count))
-    return builder.zext(bits, ir.IntType(64))
+@_operation(_lanes(_lanes, _lanes, _lanes, _lanes))
+def where_below(builder: Any, x: Any, y: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where `x < y`."""
+    return builder.select(builder.fcmp_ordered("<", x, y), then, otherwise)
 
 
 @_operation(_lanes(types.intp, _lanes, _lanes))
 def where(builder: Any, bits: Any, x: Any, y: Any) -> Any:
-    """`x` in the lanes whose bit is set, among the lowest eight, and `y` elsewhere."""
-    return builder.select(builder.bitcast(builder.trunc(bits, _BYTE), _MASK), x, y)
+    """`x` in the lanes whose bit is set, counting from the lowest, and `y` elsewhere."""
+    if LANES == 8:
+        mask = builder.bitcast(builder.trunc(bits, _BITS), ir.VectorType(ir.IntType(1), LANES))
+    else:  # without mask registers, a blend reads the sign of each lane
+        words = ir.VectorType(bits.type, LANES)
+        shifted = builder.shl(_broadcast(builder, bits), words([63 - i for i in range(LANES)]))
+        mask = builder.icmp_signed("<", shifted, words(None))
+    return builder.select(mask, x, y)
 
 
 @_operation(types.float64(_lanes, types.intp))
@@ -155,7 +140,7 @@ def _swapped(builder: Any, x: Any, step: int) -> Any:
 
 @_operation(types.float64(_lanes))
 def total(builder: Any, x: Any) -> Any:
-    for step in (4, 2, 1):
+    for step in _HALVES:
         x = builder.fadd(x, _swapped(builder, x, step))
     return builder.extract_element(x, _INDEX(0))
 
@@ -164,15 +149,15 @@ def total(builder: Any, x: Any) -> Any:
 def least_lane(builder: Any, x: Any) -> Any:
     """The first lane that holds the smallest value."""
     least = x
-    for step in (4, 2, 1):
+    for step in _HALVES:
         other = _swapped(builder, least, step)
         least = builder.select(builder.fcmp_ordered("<", least, other), least, other)
-    bits = builder.bitcast(builder.fcmp_unordered("==", x, least), _BYTE)
+    bits = builder.bitcast(builder.fcmp_unordered("==", x, least), _BITS)
     return builder.zext(builder.cttz(bits, ir.IntType(1)(0)), ir.IntType(64))
 
 
 def _overload(python: Callable, instruction: str) -> None:
-    @_operation(_lanes(_lanes, _lanes), _singles(_singles, _singles))
+    @_operation(_lanes(_lanes, _lanes))
     def apply(builder: Any, x: Any, y: Any) -> Any:
         return getattr(builder, instruction)(x, y, flags=("contract",))
 
@@ -200,17 +185,11 @@ def padded(length: int) -> int:
 
 @compiled
 def matrix(rows: int, columns: int) -> np.ndarray:
-    """Zeros, with each row padded to whole lanes and starting on a cache line."""
+    """Zeros, with each row padded to whole lanes and aligned to them."""
     width = padded(columns)
     room = np.zeros(rows * width + LANES)
     skip = -np.intp(room.ctypes.data // 8) % LANES
     return room[skip : skip + rows * width].reshape(rows, width)
-
-
-@compiled
-def singles(rows: int, columns: int) -> np.ndarray:
-    """As `matrix`, in float32."""
-    return matrix(rows, (columns + 1) // 2).view(np.float32)
 
 
 @compiled

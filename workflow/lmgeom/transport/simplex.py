@@ -2,7 +2,8 @@
 
 A basis is a spanning tree over the columns (nodes from 0) and the rows (nodes from the padded
 width). It depends on the weights alone, so it stays feasible when the costs change. Each node has
-a column of `tree`: its parent, the flow to or from it, and the set of nodes below it, as bits.
+a column of `tree`: its parent, the flow to or from it, and the set of nodes below it, as bits. One more
+row lists the nodes, each after its parent as they last stood.
 
 Flows are integers. Every row supplies one extra unit, far below the weights' own resolution, which
 the last column takes. No basis is then degenerate, so every pivot gains and none can cycle.
@@ -15,8 +16,6 @@ import numpy as np
 from lmgeom.native.jit import compiled, inner
 from lmgeom.native.lanes import (
     LANES,
-    below,
-    byte,
     get,
     lane,
     least_lane,
@@ -28,12 +27,13 @@ from lmgeom.native.lanes import (
     spread,
     store,
     where,
+    where_below,
 )
 
 MAX_POINTS = 4096
 _SPARE_BITS = 14  # below a unit of weight, for the extra units: more than twice MAX_POINTS
 _WEIGHT_UNITS = 2**48
-_PARENT, _FLOW, _SUBTREE = 0, 1, 2
+_PARENT, _FLOW, _ORDER, _SUBTREE = 0, 1, 2, 3
 _PRICED_AT_ONCE = 2048  # larger problems take the best entry of a block of rows, not of all
 _ROUND_OFF = 1e-13
 
@@ -74,9 +74,9 @@ def first_basis(p: np.ndarray, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     i, j, node, parent = 0, 0, width, 0
     supply[0] += 1
     tree[_SUBTREE:, 0] = -1  # the root, column 0, is above every node
-    for _ in range(n + m - 1):
+    for place in range(n + m - 1):
         flow = min(supply[i], demand[j])
-        tree[_PARENT, node], tree[_FLOW, node] = parent, flow
+        tree[_PARENT, node], tree[_FLOW, node], tree[_ORDER, place] = parent, flow, node
         above = node
         while above:
             tree[_SUBTREE + (node >> 6), above] |= 1 << (node & 63)
@@ -90,7 +90,7 @@ def first_basis(p: np.ndarray, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         else:
             j += 1
             node, parent = j, width + i
-    return tree, matrix(2, width + n)
+    return tree, matrix(3, width + n)
 
 
 @inner
@@ -113,7 +113,7 @@ def optimize(cost: np.ndarray, m: int, tree: np.ndarray, potentials: np.ndarray)
                 clean_rows += stop - start
             start = stop if stop < n else 0
         # A huge cost that has left the tree must not set the tolerance for the rest.
-        if clean_rows >= n and _largest(potentials) >= 1e-3 * scale:
+        if clean_rows >= n and (not pivots or _largest(potentials) >= 1e-3 * scale):
             return pivots
 
 
@@ -123,7 +123,7 @@ def _largest(potentials: np.ndarray) -> float:
     for node in range(0, potentials.shape[1], LANES):
         values = load(potentials, 0, node)
         least = minimum(
-            least, where(below(values, splat(np.inf)), minimum(values, splat(0.0) - values), least)
+            least, where_below(values, splat(np.inf), minimum(values, splat(0.0) - values), least)
         )
     return -lane(least, least_lane(least))
 
@@ -131,26 +131,29 @@ def _largest(potentials: np.ndarray) -> float:
 @inner
 def _set_potentials(cost: np.ndarray, m: int, tree: np.ndarray, potentials: np.ndarray) -> float:
     """Make `cost[i, j] - potential[row i] + potential[column j]` zero on the tree."""
-    width = cost.shape[1]
-    for node in range(1, m):
-        potentials[1, node] = -get(cost, tree[_PARENT, node] - width, node)
-    for node in range(width, tree.shape[1]):
-        potentials[1, node] = get(cost, node - width, tree[_PARENT, node])
-    # Each edge shifts everything below it. Four independent sums keep the adder busy.
-    for first in range(0, tree.shape[1], 4 * LANES):
-        s0 = s1 = s2 = s3 = splat(0.0)
-        word, place = _SUBTREE + (first >> 6), (first & 63) >> 3
-        for node in range(1, tree.shape[1]):
-            shift = spread(potentials, 1, node)
-            s0 = where(byte(tree, word, node, place), s0 + shift, s0)
-            s1 = where(byte(tree, word, node, place + 1), s1 + shift, s1)
-            s2 = where(byte(tree, word, node, place + 2), s2 + shift, s2)
-            s3 = where(byte(tree, word, node, place + 3), s3 + shift, s3)
-        for part, sums in enumerate((s0, s1, s2, s3)):
-            if first + part * LANES < tree.shape[1]:
-                store(potentials, 0, first + part * LANES, sums)
-    for padding in range(m, width):
-        potentials[0, padding] = np.inf  # so that no pivot picks it
+    (n, width), done = cost.shape, np.uint64(0)
+    parents, order, values, edges, earlier = (
+        tree[_PARENT],
+        tree[_ORDER],
+        potentials[0],
+        potentials[1],
+        potentials[2],
+    )
+    for node in range(len(order)):
+        earlier[node], values[node] = order[node], np.inf  # padding stays so, and no pivot picks it
+    values[0] = 0
+    for j in range(1, m):
+        edges[j] = -get(cost, parents[j] - width, j)
+    for i in range(n):
+        edges[np.uint64(width + i)] = get(cost, i, get(tree, _PARENT, width + i))
+    for place in range(n + m - 1):
+        node = np.uint64(np.intp(earlier[place]))
+        while values[node] == np.inf:
+            top, parent = node, np.uint64(parents[node])
+            while values[parent] == np.inf:  # only where a pivot has upset the order
+                top, parent = parent, np.uint64(parents[parent])
+            values[top], order[done] = values[parent] + edges[top], top
+            done += np.uint64(1)
     return _largest(potentials)
 
 
@@ -161,21 +164,19 @@ def _price(
     """The lowest reduced cost in rows `start:stop`, with its row and column; 0 if none would gain."""
     width = cost.shape[1]
     best, unshifted, firsts = splat(np.inf), splat(0.0), splat(0.0)
-    for j in range(0, width, LANES):
-        # Down the columns, whose potential can be added afterwards; three minima hide the latency.
-        m0 = m1 = m2 = splat(np.inf)
-        for i in range(start, stop - 2, 3):
-            m0 = minimum(m0, load(cost, i, j) - spread(potentials, 0, width + i))
-            m1 = minimum(m1, load(cost, i + 1, j) - spread(potentials, 0, width + i + 1))
-            m2 = minimum(m2, load(cost, i + 2, j) - spread(potentials, 0, width + i + 2))
-        i0, i1 = max(start, stop - 2), stop - 1
-        m0 = minimum(m0, load(cost, i0, j) - spread(potentials, 0, width + i0))
-        m1 = minimum(m1, load(cost, i1, j) - spread(potentials, 0, width + i1))
-        least = minimum(minimum(m0, m1), m2)
-        reduced = least + load(potentials, 0, j)
-        better = below(reduced, best)
-        best = minimum(reduced, best)
-        unshifted, firsts = where(better, least, unshifted), where(better, splat(j), firsts)
+    last = width - LANES
+    for j0 in range(0, width, 4 * LANES):
+        # Down the columns, whose potential can be added afterwards. The last lanes may be done again.
+        j1, j2, j3 = min(j0 + LANES, last), min(j0 + 2 * LANES, last), min(j0 + 3 * LANES, last)
+        m0 = m1 = m2 = m3 = splat(np.inf)
+        for i in range(start, stop):
+            own = spread(potentials, 0, width + i)
+            m0, m1 = minimum(m0, load(cost, i, j0) - own), minimum(m1, load(cost, i, j1) - own)
+            m2, m3 = minimum(m2, load(cost, i, j2) - own), minimum(m3, load(cost, i, j3) - own)
+        for j, least in ((j0, m0), (j1, m1), (j2, m2), (j3, m3)):
+            reduced = least + load(potentials, 0, j)
+            unshifted = where_below(reduced, best, least, unshifted)
+            firsts, best = where_below(reduced, best, splat(j), firsts), minimum(reduced, best)
     winner = least_lane(best)
     if lane(best, winner) >= -tolerance:
         return 0.0, -1, -1
@@ -213,7 +214,7 @@ def _pivot(tree: np.ndarray, potentials: np.ndarray, row: int, column: int, redu
     shift = splat(reduced)
     for first in range(0, tree.shape[1], LANES):
         values, bits = load(potentials, 0, first), tree[_SUBTREE + (first >> 6), leaving] >> (first & 63)
-        store(potentials, 0, first, where(bits, values + shift, values))
+        store(potentials, 0, first, values + where(bits, shift, splat(0.0)))
 
     # Walk the cycle once for each word of the sets; the last walk also moves flows and parents.
     junction = outside

@@ -50,16 +50,27 @@ def add_overlap_absolute(a: np.ndarray, b: np.ndarray, plan: Plan, count: int, t
     rows, columns, mass = plan
     n, m = len(a) // 2, len(b) // 2
     for i in range(0, n, 4):
-        for j in range(0, m, LANES):
+        for j in range(0, m, 2 * LANES):
+            j2 = j + LANES if j + LANES < m else j  # an odd last block is done twice
             s0, s1, s2, s3 = _load_four(total, i, j)
+            t0, t1, t2, t3 = _load_four(total, i, j2)
             for entry in range(count):
-                k, kt, weight = rows[entry], rows[entry] + n, splat(mass[entry])
-                x, y = load(b, columns[entry], j), load(b, columns[entry] + m, j)
-                s0 += weight * (minimum(x, spread(a, k, i)) + minimum(y, spread(a, kt, i)))
-                s1 += weight * (minimum(x, spread(a, k, i + 1)) + minimum(y, spread(a, kt, i + 1)))
-                s2 += weight * (minimum(x, spread(a, k, i + 2)) + minimum(y, spread(a, kt, i + 2)))
-                s3 += weight * (minimum(x, spread(a, k, i + 3)) + minimum(y, spread(a, kt, i + 3)))
+                k, column, weight = rows[entry], columns[entry], splat(mass[entry])
+                x = load(b, column, j), load(b, column + m, j), load(b, column, j2), load(b, column + m, j2)
+                s0, t0 = _add_minima(s0, t0, weight, x, spread(a, k, i), spread(a, k + n, i))
+                s1, t1 = _add_minima(s1, t1, weight, x, spread(a, k, i + 1), spread(a, k + n, i + 1))
+                s2, t2 = _add_minima(s2, t2, weight, x, spread(a, k, i + 2), spread(a, k + n, i + 2))
+                s3, t3 = _add_minima(s3, t3, weight, x, spread(a, k, i + 3), spread(a, k + n, i + 3))
             _store_four(total, i, j, s0, s1, s2, s3)
+            _store_four(total, i, j2, t0, t1, t2, t3)
+
+
+@inner
+def _add_minima(s: Any, t: Any, weight: Any, x: tuple, straight: Any, transposed: Any) -> tuple:
+    return (
+        s + weight * (minimum(x[0], straight) + minimum(x[1], transposed)),
+        t + weight * (minimum(x[2], straight) + minimum(x[3], transposed)),
+    )
 
 
 @inner
@@ -213,15 +224,7 @@ def product_overlap_absolute(
                 by_column = load(room, column_passed, j) + value * load(room, column_to_come, j)
                 store(total, k, j, load(total, k, j) + weight_i * by_column)
         else:
-            _add(room, row_passed, i, q[k] * b[i, k])
-            _add(room, row_to_come, i, -q[k])
-            _add(room, column_passed, k, q[i] * b[i, k])
-            _add(room, column_to_come, k, -q[i])
-
-
-@inner
-def _add(room: np.ndarray, row: int, column: int, amount: float) -> None:
-    # As whole lanes: a wide load stalls behind a narrow store to the same place.
-    first = column & -LANES
-    values = load(room, row, first)
-    store(room, row, first, where(1 << (column - first), values + splat(amount), values))
+            room[row_passed, i] += q[k] * b[i, k]
+            room[row_to_come, i] -= q[k]
+            room[column_passed, k] += q[i] * b[i, k]
+            room[column_to_come, k] -= q[i]
