@@ -3,11 +3,13 @@
 import argparse
 import json
 import os
+import platform
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -18,38 +20,43 @@ ROWS = solver.ROWS | pairs.ROWS | entities.ROWS | readers.ROWS
 _REPEAT_UNDER_SECONDS = 15
 
 
-def run_side(name: str, side: str, data: Path, answer: Path) -> None:
+def instruction_set() -> str:
+    from llvmlite.binding import get_host_cpu_features
+
+    names = {"avx512vnni": "AVX-512 VNNI", "avx512f": "AVX-512", "avxvnni": "AVX2 VNNI", "avx2": "AVX2"}
+    features = get_host_cpu_features()
+    return next((name for feature, name in names.items() if features.get(feature)), platform.machine())
+
+
+def cpu_seconds() -> float:
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
+CLOCKS = {"wall": time.perf_counter, "cpu": cpu_seconds}
+
+
+def run_side(name: str, side: str, data: Path, answer: Path, clock: Callable[[], float]) -> None:
     work, seconds = getattr(ROWS[name], side)(data), []
     if side == "prepare":
         return
     while (len(seconds) < 3 or sum(seconds[1:]) < 0.5) and min(seconds, default=0) < _REPEAT_UNDER_SECONDS:
-        started = time.perf_counter()
+        started = clock()
         result = work()
-        seconds.append(time.perf_counter() - started)
+        seconds.append(clock() - started)
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     peak >>= 20 if sys.platform == "darwin" else 10
     np.save(answer, result)
-    print(json.dumps({"seconds": min(seconds), "peak": peak}))
+    print(json.dumps({"seconds": min(seconds), "peak": peak, "instructions": instruction_set()}))
 
 
-def measure(name: str, side: str, data: Path, threads: int) -> dict:
+def measure(name: str, side: str, threads: int, options: argparse.Namespace) -> dict:
     limits = dict.fromkeys(
         ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"], str(threads)
     )
     with tempfile.TemporaryDirectory() as scratch:
         answer = Path(scratch, "answer.npy")
-        command = [
-            sys.executable,
-            "-m",
-            "benchmarks",
-            name,
-            "--data",
-            data,
-            "--side",
-            side,
-            "--answer",
-            answer,
-        ]
+        command = [sys.executable, "-m", "benchmarks", name, "--data", options.data, "--clock", options.clock]
+        command += ["--side", side, "--answer", answer]
         child = subprocess.run(command, env=os.environ | limits, capture_output=True, text=True)
         if child.returncode:
             sys.exit(f"{name}, {side}:\n{child.stderr[-3000:]}")
@@ -63,6 +70,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; all by default")
     parser.add_argument("--data", type=Path, required=True, help="laid out as docs/performance.md says")
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu suits a busy machine")
     parser.add_argument("--side", help=argparse.SUPPRESS)
     parser.add_argument("--answer", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -71,29 +79,27 @@ def main() -> None:
     if not options.data.is_dir():
         parser.error(f"there is no folder {options.data}; see docs/performance.md")
     if options.side:
-        return run_side(options.rows[0], options.side, options.data, options.answer)
+        return run_side(options.rows[0], options.side, options.data, options.answer, CLOCKS[options.clock])
 
-    print("| row | threads | lmgeom | peer | ratio | target | lmgeom's peak | peer's peak | answers agree |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+    print(
+        "| row | instructions | threads | lmgeom | peer | ratio | target | peak MB, lmgeom / peer | agree |"
+    )
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     disagreeing = []
     for name in options.rows or ROWS:
         row = ROWS[name]
         threads = row.threads or options.threads
         if row.prepare:
-            measure(name, "prepare", options.data, options.threads)
-        ours, peer = (measure(name, side, options.data, threads) for side in ("ours", "peer"))
+            measure(name, "prepare", options.threads, options)
+        ours, peer = (measure(name, side, threads, options) for side in ("ours", "peer"))
         agreement = None
         if row.tolerance is not None:
             agreement = np.isclose(ours["answer"], peer["answer"], rtol=0, atol=row.tolerance).mean()
         if agreement is not None and agreement < row.least_agreement:
             disagreeing.append(name)
-        cells = [name, threads, *(f"{side['seconds']:.3g} s" for side in (ours, peer))]
+        cells = [name, ours["instructions"], threads, *(f"{side['seconds']:.3g} s" for side in (ours, peer))]
         cells += [f"{peer['seconds'] / ours['seconds']:.1f}×", f"{row.target:g}×"]
-        cells += [
-            f"{ours['peak']:,} MB",
-            f"{peer['peak']:,} MB",
-            "–" if agreement is None else f"{agreement:.2%}",
-        ]
+        cells += [f"{ours['peak']:,} / {peer['peak']:,}", "–" if agreement is None else f"{agreement:.2%}"]
         print("|", " | ".join(map(str, cells)), "|", flush=True)
     if disagreeing:
         sys.exit(f"The answers disagree in: {', '.join(disagreeing)}")

@@ -11,7 +11,8 @@ from benchmarks.inputs import BERT, prose
 from benchmarks.row import CACHE, Row, on_one_core
 from lmgeom.files import atomic
 
-VECTORS, CLUSTERS = 963_407, 8_158
+VECTORS, CLUSTERS = 100_000, 8_158  # the paper has as many clusters, and 963,407 vectors
+REAL = CACHE / f"bert-{VECTORS}-tokens"
 
 
 def occurrences(data: Path) -> tuple[list[str], np.ndarray]:
@@ -78,7 +79,7 @@ def pass_per_occurrence(data: Path) -> Callable:
 
 def encode_corpus(data: Path) -> None:
     """BERT's last hidden state for Wikipedia's tokens, and the centroids of the commonest ones."""
-    if (CACHE / "real").exists():
+    if REAL.exists():
         return
     from lmgeom.clusters.centroids import cluster_sums
     from lmgeom.encode.forward import Encoder
@@ -87,14 +88,15 @@ def encode_corpus(data: Path) -> None:
     from lmgeom.encode.tokens import Tokenizer
 
     model = Model.fetch(BERT)
-    tokens = Tokenizer(model)([passage.text for passage in prose(data, 45_000) if len(passage.text) < 400])
+    texts = [passage.text for passage in prose(data, 45_000)[::10] if len(passage.text) < 400]
+    tokens = Tokenizer(model)(texts)
     tokens = tokens.take(np.arange(np.searchsorted(tokens.bounds, VECTORS)))
     vectors = np.empty((len(tokens.ids), model.width), np.float32)
-    for text, encoding in unpad(Encoder(model, precision="bfloat16").run(tokens, [12]), tokens):
+    for text, encoding in unpad(Encoder(model).run(tokens, [12]), tokens):
         vectors[tokens.of(text)] = encoding.states[12]
     sums, counts = cluster_sums(vectors, tokens.ids, tokens.ids.max() + 1)
     common = np.argsort(-counts, kind="stable")[:CLUSTERS]
-    with atomic(CACHE / "real") as folder:
+    with atomic(REAL) as folder:
         folder.mkdir()
         np.save(folder / "vectors", vectors[:VECTORS])
         np.save(folder / "centroids", (sums[common] / counts[common, None]).astype(np.float32))
@@ -103,7 +105,7 @@ def encode_corpus(data: Path) -> None:
 def points(shape: tuple[int, int, int] | None, dtype: type) -> tuple[np.ndarray, np.ndarray]:
     """The real vectors and centroids, or random ones: so many of each, in so many dimensions."""
     if shape is None:
-        return np.load(CACHE / "real/vectors.npy"), np.load(CACHE / "real/centroids.npy")
+        return np.load(REAL / "vectors.npy"), np.load(REAL / "centroids.npy")
     random, (vectors, centroids, width) = np.random.default_rng(0), shape
     return random.standard_normal((vectors, width), dtype), random.standard_normal((centroids, width), dtype)
 
@@ -159,8 +161,8 @@ def sklearn_cohesion(_: Path) -> Callable:
 ROWS = {
     "span-vectors": Row(our_vectors, pass_per_occurrence, 10, 1e-3),
     "nearest": Row(our_nearest, sklearn_nearest, 5, prepare=encode_corpus),
-    "nearest-isotropic": against_sklearn(50_000, CLUSTERS, 768),
-    "nearest-cosine": against_sklearn(50_000, CLUSTERS, 768, metric="cosine", dtype=np.float64),
+    "nearest-isotropic": against_sklearn(30_000, CLUSTERS, 768),
+    "nearest-cosine": against_sklearn(30_000, CLUSTERS, 768, metric="cosine", dtype=np.float64),
     "nearest-1-vector": against_sklearn(1, CLUSTERS, 768),
     "nearest-10-centroids": against_sklearn(100_000, 10, 768, dtype=np.float64),
     "nearest-2-dimensions": against_sklearn(1_000_000, 100, 2),

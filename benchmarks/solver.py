@@ -67,8 +67,8 @@ def against_pot(target: float, loss: str = "squared", **sample: int | str) -> Ro
 
 
 ROWS = {
-    "sweep-squared": against_pot(75, size=60),
-    "sweep-absolute": against_pot(25, "absolute", size=60),
+    "sweep-squared": against_pot(100, size=60),
+    "sweep-absolute": against_pot(50, "absolute", size=60),
     "sweep-roberta": against_pot(1, size=20, model=ROBERTA),
     "sweep-5-tokens": against_pot(1, size=20, words=3),
     "sweep-200-tokens": against_pot(1, size=3, words=160, every=12),
