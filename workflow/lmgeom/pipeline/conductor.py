@@ -91,7 +91,7 @@ class Conductor:
             # At most twice: for the first that are ready, and for the last.
             if left and (not self._announced or left.keys() == due.keys()):
                 rest = "" if left.keys() == due.keys() else ", and more for texts not yet tokenized"
-                what = "Encodings still" if self._announced else "Encodings"
+                what = "With all texts tokenized, encodings still" if self._announced else "Encodings"
                 self._terminal.say(
                     f"{what} to store: {in_units(sum(left.values()))}{rest}. "
                     f"The disk has {in_units(room.free_bytes())} free."

@@ -67,7 +67,8 @@ class Terminal(logging.Handler):
         self._running: dict[int, str] = {}
         self._began: dict[str, float] = {}
         self._errors: list[str] = []
-        self._is_up_to_date, self._started = False, time.monotonic()
+        self._is_up_to_date = self._is_interrupted = False
+        self._started = time.monotonic()
 
     def shows(self, record: logging.LogRecord) -> bool:
         """Whether Snakemake's own line goes to the screen in a brief run."""
@@ -91,17 +92,18 @@ class Terminal(logging.Handler):
             case LogEvent.JOB_FINISHED if record.job_id in self._running:
                 self.failures.pop(record.job_id, None)  # a retry has worked
                 self._finish(self._running.pop(record.job_id))
-            case LogEvent.JOB_ERROR:
+            case LogEvent.JOB_ERROR if not self._is_interrupted:
                 self._running.pop(record.jobid, None)
                 log = str(next(iter(record.log), self.log))
                 self.failures[record.jobid] = Failure(record.rule_name, log, record.rule_msg)
                 if self.brief and len(self.failures) <= _MOST_CAUSES:  # the other jobs may go on for hours
-                    self.say(f"{self._clock()}  A {record.rule_name} job failed: see {log}")
+                    self.say(f"{self._clock()}  A job of {record.rule_name} failed: see {log}")
                 self.on_failure(record.rule_name)
             case _ if record.levelno >= logging.ERROR:
                 self._errors.append(record.getMessage())
             case _:
                 self._is_up_to_date |= str(record.msg).startswith("Nothing to be done")
+                self._is_interrupted |= str(record.msg).startswith("Terminating processes on user request")
 
     def say(self, text: str) -> None:
         print(("\r\033[K" if self.brief and sys.stderr.isatty() else "") + text, file=sys.stderr, flush=True)
@@ -114,7 +116,9 @@ class Terminal(logging.Handler):
     def end(self, folder: str, has_report: bool, notes: Callable[[Failure], str]) -> None:
         """The last lines of a run. Findings are results, and go to standard output."""
         left = self._planned.total() - self._done.total()
-        if self.failures:
+        if self._is_interrupted:
+            self.say("Stopped on request.")
+        elif self.failures:
             self._explain(notes)
         elif self.brief and left and (self._errors or self._began):
             self.say("\n".join(self._errors[:1]) or "Stopped.")
