@@ -3,6 +3,7 @@
 
 include: "pairs.smk"
 include: "pair_methods.smk"
+include: "default_scorer.smk"
 
 
 PAIR_RESULTS = ["metrics", "breakdown", "comparisons", "selection", "heads"]

@@ -21,6 +21,7 @@ _LFS_POINTER = b"version https://git-lfs"
 _TOKENIZER_SAMPLE = (
     "The cat and I weren't in New York's café on 12 May 1984, nor was Quixote (a man of 東京)."
 )
+_THIRDS: dict[int | str, int] = {"early": 1, "late": 2, "last": 3}
 
 
 @dataclass(frozen=True)
@@ -137,9 +138,9 @@ class Model:
         return loaded
 
     def hidden_state(self, state: int | str, setting: str = "hidden state") -> int:
-        """Check a hidden state's number; "last" names the final one, and "late" that two thirds up."""
-        if state in ("last", "late"):
-            return self.layers if state == "last" else round(2 * self.layers / 3)
+        """Check a hidden state's number; "early", "late" and "last" are one, two and three thirds up."""
+        if state in _THIRDS:
+            return round(_THIRDS[state] * self.layers / 3)
         if not isinstance(state, int) or not 0 <= state <= self.layers:
             raise InputError(f"{setting}: {self.name} has hidden states 0 to {self.layers}, not {state}")
         return state

@@ -37,11 +37,7 @@ class Dev:
     @cached_property
     def scored(self) -> np.ndarray:
         reasons = self.all_terms["reason"]
-        if len(np.unique(self.all_gold.values[reasons == ""])) < 2:
-            raise InputError(
-                f"only {np.sum(reasons == '')} pairs of {self.name} have a distance, too few to choose on "
-                f"(the rest: {', '.join(sorted(set(reasons) - {''}))})"
-            )
+        require_variety(self.name, self.all_gold.values[reasons == ""], reasons)
         return reasons == ""
 
     @cached_property
@@ -96,6 +92,15 @@ def fit(draft: Recipe, dev_sets: Sequence[Dev], observed: bool = False) -> Recip
     for dev in dev_sets:
         dev.draft = draft
     return method.fit(draft, dev_sets)
+
+
+def require_variety(name: str, gold: np.ndarray, reasons: np.ndarray) -> None:
+    """`gold` is that of the pairs which have a distance, and `reasons` says why the others have none."""
+    if len(np.unique(gold)) < 2:
+        raise InputError(
+            f"only {len(gold)} pairs of {name} have a distance, too few to choose on "
+            f"(the rest: {', '.join(sorted(set(reasons) - {''}))})"
+        )
 
 
 def folds(groups: np.ndarray, seed: int) -> list[np.ndarray]:

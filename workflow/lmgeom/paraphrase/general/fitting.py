@@ -1,0 +1,151 @@
+"""The whole fit: a basis, the evidence of each pair, a network for each fold, and a calibration."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from lmgeom.errors import InputError
+from lmgeom.paraphrase.batch import Batch
+from lmgeom.paraphrase.evaluation.ranking import Gold
+from lmgeom.paraphrase.fitting.dev import FOLDS, Dev, require_variety
+from lmgeom.paraphrase.general.batches import evidence_of, states_of
+from lmgeom.paraphrase.general.calibration import calibrate
+from lmgeom.paraphrase.general.evidence import Evidence
+from lmgeom.paraphrase.general.learnt import Learnt, decoded
+from lmgeom.paraphrase.general.summary import Basis
+from lmgeom.paraphrase.general.training import Examples, input_scales, train
+from lmgeom.paraphrase.recipe import Recipe
+from lmgeom.paraphrase.terms import compute
+from lmgeom.readers.pair_groups import linked_groups
+
+MOST_TOKENS = 2**21  # in the pairs that are fitted on; their evidence takes about 1 GB
+_BASIS_TOKENS = 2**15
+_UNRELATED = 128  # pairs
+
+
+def fit_general(draft: Recipe, dev_sets: Sequence[Dev]) -> Recipe:
+    rng = np.random.default_rng(dev_sets[0].seed)
+    # Evidence comes from the basis as the file will hold it, rounded.
+    draft = replace(draft, learnt={"arrays": Learnt(_basis(draft, dev_sets, rng), {}, {}).encoded()})
+    data_sets, groups, unscored = [], [], 0
+    for dev, rows in zip(dev_sets, _samples(dev_sets, MOST_TOKENS, rng), strict=True):
+        examples, kept = _examples(draft, dev, rows)
+        data_sets.append(examples)
+        groups.append(linked_groups(dev.sentences.table)[kept])
+        unscored += len(rows) - len(kept)
+    folds = [_folds(own, rng) for own in groups]
+    basis, unrelated = decoded(draft.learnt["arrays"]).basis, _unrelated(draft, dev_sets[0], rng)
+    learnt, held_out = fit_networks(basis, data_sets, folds, unrelated, rng)
+
+    labelled = [(d, own.gold) for d, own in zip(held_out, data_sets, strict=True) if own.binary]
+    ends = calibrate(*map(np.concatenate, zip(*labelled, strict=True))) if labelled else None
+    golds = [Gold(own.gold, own.binary) for own in data_sets]
+    figures = {
+        dev.name: gold.judge(distances).item() if (fold >= 0).all() else None
+        for dev, gold, distances, fold in zip(dev_sets, golds, held_out, folds, strict=True)
+    }
+    pairs = sum(len(gold.values) for gold in golds)
+    record = {
+        "pairs": pairs,
+        "unscored": unscored,
+        "capped": 0,
+        "metric": golds[0].metric,
+        "value": golds[0].judge(_distances(learnt, data_sets[0].evidence)).item(),
+        "cross_validated": figures[dev_sets[0].name],
+        "sets": figures,
+    }
+    if record["cross_validated"] is None:
+        record["not_held_out"] = "shared sentences link most of them into a few groups"
+    origin = f"fitted on {pairs:,} pairs of {', '.join(figures)}"
+    return replace(draft, learnt={"arrays": learnt.encoded(), "log_odds": ends}, dev=record, origin=origin)
+
+
+def fit_networks(
+    basis: Basis,
+    data_sets: Sequence[Examples],
+    folds: Sequence[np.ndarray],
+    unrelated: Sequence[Examples],
+    rng: np.random.Generator,
+) -> tuple[Learnt, list[np.ndarray]]:
+    """Each network leaves one fold out, and so gives held-out distances at no further cost."""
+    scales, networks = input_scales([*data_sets, *unrelated], rng), []
+    held_out = [np.empty(len(fold)) for fold in folds]
+    for number in tqdm(range(FOLDS), desc="fitting", unit="network", delay=2, leave=False):
+        seen = [own.take(np.flatnonzero(fold != number)) for own, fold in zip(data_sets, folds, strict=True)]
+        networks.append({name: values[None] for name, values in train([*seen, *unrelated], scales, rng).items()})
+        for distances, own, fold in zip(held_out, data_sets, folds, strict=True):
+            rows = np.flatnonzero(fold % FOLDS == number)
+            distances[rows] = _distances(Learnt(basis, scales, networks[-1]), own.take(rows).evidence)
+    together = {name: torch.cat([network[name] for network in networks]) for name in networks[0]}
+    return decoded(Learnt(basis, scales, together).encoded()), held_out
+
+
+def _folds(groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The fold of each pair, whole groups together; -1 for a fold too large to be left out."""
+    folds = rng.permutation(groups.max() + 1)[groups] % FOLDS
+    return np.where(np.bincount(folds)[folds] > len(folds) / 2, -1, folds)
+
+
+def _distances(learnt: Learnt, evidence: list[Evidence]) -> np.ndarray:
+    parts = (learnt.distances(evidence[start : start + 64]) for start in range(0, len(evidence), 64))
+    return np.concatenate([[], *parts])
+
+
+def _samples(dev_sets: Sequence[Dev], tokens: float, rng: np.random.Generator) -> list[np.ndarray]:
+    """Rows of each data set, with about so many tokens in all. Only the largest sets are cut."""
+    lengths = []
+    for dev in dev_sets:
+        assert dev.sentences.tokens is not None
+        lengths.append(dev.sentences.tokens.lengths[dev.sentences.pairs].sum(axis=1))
+    totals = np.sort([own.sum() for own in lengths])
+    allowance = np.max((tokens - (np.cumsum(totals) - totals)) / np.arange(len(totals), 0, -1))
+    orders = [rng.permutation(len(own)) for own in lengths]
+    return [
+        np.sort(order[np.cumsum(own[order]) - own[order] < allowance])
+        for own, order in zip(lengths, orders, strict=True)
+    ]
+
+
+def _basis(draft: Recipe, dev_sets: Sequence[Dev], rng: np.random.Generator) -> Basis:
+    def vectors(batch: Batch) -> dict:
+        firsts = batch.pairs[:, 0].tolist()
+        states = np.fromiter((states_of(batch, text) for text in firsts), object)
+        return {"states": states, "vector": batch.sentence_vectors()[firsts]}
+
+    states, sentence_vectors = [], []
+    for dev, rows in zip(dev_sets, _samples(dev_sets, _BASIS_TOKENS, rng), strict=True):
+        texts = np.unique(dev.sentences.pairs[rows])
+        found = compute(replace(draft, heads=()), dev.sentences, np.column_stack([texts, texts]), vectors)
+        for row in np.flatnonzero(found["reason"] == ""):
+            states.append(found["states"][row])
+            sentence_vectors.append(found["vector"][row])
+    if len(states) < 2:
+        raise InputError("the model can read fewer than two of these texts, too few to fit on")
+    return Basis.fit(states, np.array(sentence_vectors))
+
+
+def _examples(draft: Recipe, dev: Dev, rows: np.ndarray) -> tuple[Examples, np.ndarray]:
+    """Those of the rows that have a distance."""
+    found = compute(draft, dev.sentences, dev.sentences.pairs[rows], _halved_evidence)
+    scored = found["reason"] == ""
+    gold = dev.all_gold[rows[scored]]
+    require_variety(dev.name, gold.values, found["reason"])
+    return Examples(found["evidence"][scored].tolist(), gold.values, gold.binary), rows[scored]
+
+
+def _unrelated(draft: Recipe, dev: Dev, rng: np.random.Generator) -> list[Examples]:
+    """Texts of pairs that share nothing. A weak model's sentence vectors alone may not keep them apart."""
+    pairs, groups = dev.sentences.pairs, linked_groups(dev.sentences.table)
+    first, second = rng.integers(len(pairs), size=(2, min(len(pairs), _UNRELATED)))
+    drawn = np.column_stack([pairs[first, 0], pairs[second, 1]])[groups[first] != groups[second]]
+    found = compute(draft, dev.sentences, drawn, _halved_evidence)
+    evidence = [found["evidence"][row] for row in np.flatnonzero(found["reason"] == "")]
+    return [Examples(evidence, np.zeros(len(evidence)), binary=True)] if evidence else []
+
+
+def _halved_evidence(batch: Batch) -> dict:
+    halved = (x._replace(links=np.half(x.links), tokens=np.half(x.tokens)) for x in evidence_of(batch))
+    return {"evidence": np.fromiter(halved, object)}
