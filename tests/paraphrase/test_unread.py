@@ -11,7 +11,7 @@ from lmgeom import InputError, PairScorer
 from lmgeom.paraphrase import methods
 from tiny import save_model
 
-METHODS = [name for name in methods.names() if name not in ("edit", "gw", "general")]
+METHODS = [name for name in methods.names() if name not in ("edit", "gw")]
 LETTERS = [*"かきをくたさい。ии=", *(f"##{c}" for c in "かきをくたさいи"), "мои", "कम", "ma", "ca"]
 
 
@@ -25,7 +25,9 @@ def uncased(tmp_path_factory):
 def scorer(request, uncased, dev):
     scorer = PairScorer(uncased, request.param)
     return (
-        scorer.fit(dev["sentence1"], dev["sentence2"], dev["label"]) if request.param == "fitted" else scorer
+        scorer.fit(dev["sentence1"], dev["sentence2"], dev["label"])
+        if request.param in ("fitted", "general")
+        else scorer
     )
 
 

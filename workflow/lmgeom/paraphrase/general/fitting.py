@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from lmgeom.errors import InputError
 from lmgeom.paraphrase.batch import Batch
@@ -19,6 +18,7 @@ from lmgeom.paraphrase.general.summary import Basis
 from lmgeom.paraphrase.general.training import Examples, input_scales, train
 from lmgeom.paraphrase.recipe import Recipe
 from lmgeom.paraphrase.terms import compute
+from lmgeom.progress import bar
 from lmgeom.readers.pair_groups import linked_groups
 
 MOST_TOKENS = 2**21  # in the pairs that are fitted on; their evidence takes about 1 GB
@@ -73,9 +73,11 @@ def fit_networks(
     """Each network leaves one fold out, and so gives held-out distances at no further cost."""
     scales, networks = input_scales([*data_sets, *unrelated], rng), []
     held_out = [np.empty(len(fold)) for fold in folds]
-    for number in tqdm(range(FOLDS), desc="fitting", unit="network", delay=2, leave=False):
+    for number in bar("fitting", "network", iterable=range(FOLDS)):
         seen = [own.take(np.flatnonzero(fold != number)) for own, fold in zip(data_sets, folds, strict=True)]
-        networks.append({name: values[None] for name, values in train([*seen, *unrelated], scales, rng).items()})
+        networks.append(
+            {name: values[None] for name, values in train([*seen, *unrelated], scales, rng).items()}
+        )
         for distances, own, fold in zip(held_out, data_sets, folds, strict=True):
             rows = np.flatnonzero(fold % FOLDS == number)
             distances[rows] = _distances(Learnt(basis, scales, networks[-1]), own.take(rows).evidence)
