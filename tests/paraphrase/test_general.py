@@ -1,6 +1,7 @@
 """The general distance against a plain reading of its formula, and the properties that it promises."""
 
 import json
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -89,13 +90,14 @@ def plain_distance(learnt, first, second):
         pair = np.hstack([by_link.max(0), by_token.max(0), *sums, scaled("whole", np.array(whole))])
         beliefs.append(expit(layer("pair 2", np.hstack([layer("pair 1", pair), pair]), -np.inf) - 1))
     differs, room = np.tanh(link_rows[:, 1:5].sum() + token_rows[:, 0].sum()), max(0, 1 - sentence)
-    words = sentence + 0.6 * room * differs * (1 - np.mean([share, *cover.min(0)[[0, 2]]]))
-    return max(words + 0.7 * max(0, 1 - words) ** 2 * differs * np.mean(beliefs), 1 - room**1.5)
+    words = sentence + 0.8 * room * differs * (1 - np.mean([share, *cover.min(0)[[0, 2]]]))
+    return max(words + 0.75 * max(0, 1 - words) ** 2 * differs * np.mean(beliefs) ** 1.25, 1 - room**1.5)
 
 
-def test_the_formula(scorer, sides, plain_pass):
+def test_the_formula(scorer, sides, plain_pass, monkeypatch):
     learnt = decoded(scorer.recipe.learnt["arrays"])
     expected = [plain_distance(learnt, plain_pass(a), plain_pass(b)) for a, b in zip(*sides, strict=True)]
+    monkeypatch.setattr(scorer, "_recipe", replace(scorer.recipe, floor=None))  # a random model needs one
     np.testing.assert_allclose(scorer.score(*sides), expected, atol=2e-4)
 
 
@@ -127,8 +129,8 @@ def test_it_learns_and_keeps_unrelated_texts_apart_though_it_saw_none(scorer, de
     )
     assert scorer.recipe.dev["value"] > 0.7
     unrelated = scorer.table(dev["sentence1"], np.roll(dev["sentence2"], 50))
-    assert unrelated["distance"].quantile(0.05) > table["distance"][dev["label"] == 1].median()
-    assert (unrelated["paraphrase"] == "no").mean() > 0.95
+    assert unrelated["distance"].min() > table["distance"][dev["label"] == 1].median()
+    assert (unrelated["paraphrase"] == "no").all()
 
 
 def test_the_search_is_exact(scorer, dev):

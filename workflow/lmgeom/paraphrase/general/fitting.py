@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
 
 from lmgeom.errors import InputError
 from lmgeom.paraphrase.batch import Batch
-from lmgeom.paraphrase.evaluation.ranking import Gold
 from lmgeom.paraphrase.fitting.dev import FOLDS, Dev, require_variety
+from lmgeom.paraphrase.fitting.unrelated import Floor
 from lmgeom.paraphrase.general.batches import evidence_of, states_of
 from lmgeom.paraphrase.general.calibration import calibrate
 from lmgeom.paraphrase.general.evidence import Evidence
@@ -23,61 +24,57 @@ from lmgeom.readers.pair_groups import linked_groups
 
 MOST_TOKENS = 2**21  # in the pairs that are fitted on; their evidence takes about 1 GB
 _BASIS_TOKENS = 2**15
-_UNRELATED = 128  # pairs
+_RANDOM_PAIRS, _FAR = 200, 0.7
 
 
 def fit_general(draft: Recipe, dev_sets: Sequence[Dev]) -> Recipe:
-    rng = np.random.default_rng(dev_sets[0].seed)
+    first, rng = dev_sets[0], np.random.default_rng(dev_sets[0].seed)
     # Evidence comes from the basis as the file will hold it, rounded.
     draft = replace(draft, learnt={"arrays": Learnt(_basis(draft, dev_sets, rng), {}, {}).encoded()})
-    data_sets, groups, unscored = [], [], 0
-    for dev, rows in zip(dev_sets, _samples(dev_sets, MOST_TOKENS, rng), strict=True):
-        examples, kept = _examples(draft, dev, rows)
-        data_sets.append(examples)
-        groups.append(linked_groups(dev.sentences.table)[kept])
-        unscored += len(rows) - len(kept)
-    folds = [_folds(own, rng) for own in groups]
-    basis, unrelated = decoded(draft.learnt["arrays"]).basis, _unrelated(draft, dev_sets[0], rng)
-    learnt, held_out = fit_networks(basis, data_sets, folds, unrelated, rng)
+    samples = _samples(dev_sets, MOST_TOKENS, rng)
+    data_sets, kept = zip(*map(partial(_examples, draft), dev_sets, samples), strict=True)
+    folds = [
+        _folds(linked_groups(dev.sentences.table)[rows], rng)
+        for dev, rows in zip(dev_sets, kept, strict=True)
+    ]
+    learnt, held_out = fit_networks(decoded(draft.learnt["arrays"]).basis, data_sets, folds, rng)
 
     labelled = [(d, own.gold) for d, own in zip(held_out, data_sets, strict=True) if own.binary]
     ends = calibrate(*map(np.concatenate, zip(*labelled, strict=True))) if labelled else None
-    golds = [Gold(own.gold, own.binary) for own in data_sets]
     figures = {
-        dev.name: gold.judge(distances).item() if (fold >= 0).all() else None
-        for dev, gold, distances, fold in zip(dev_sets, golds, held_out, folds, strict=True)
+        dev.name: dev.all_gold[rows].judge(distances).item() if (fold >= 0).all() else None
+        for dev, rows, distances, fold in zip(dev_sets, kept, held_out, folds, strict=True)
     }
-    pairs = sum(len(gold.values) for gold in golds)
+    pairs, gold = sum(map(len, kept)), first.all_gold[kept[0]]
+    distances = _distances(learnt, data_sets[0].evidence)
     record = {
         "pairs": pairs,
-        "unscored": unscored,
+        "unscored": sum(map(len, samples)) - pairs,
         "capped": 0,
-        "metric": golds[0].metric,
-        "value": golds[0].judge(_distances(learnt, data_sets[0].evidence)).item(),
-        "cross_validated": figures[dev_sets[0].name],
+        "metric": gold.metric,
+        "value": gold.judge(distances).item(),
+        "cross_validated": figures[first.name],
         "sets": figures,
     }
-    if record["cross_validated"] is None:
+    if figures[first.name] is None:
         record["not_held_out"] = "shared sentences link most of them into a few groups"
     origin = f"fitted on {pairs:,} pairs of {', '.join(figures)}"
-    return replace(draft, learnt={"arrays": learnt.encoded(), "log_odds": ends}, dev=record, origin=origin)
+    recipe = replace(draft, learnt={"arrays": learnt.encoded(), "log_odds": ends}, dev=record, origin=origin)
+    if _keeps_unrelated_apart(recipe, first, rng):
+        return recipe
+    # A model too weak for that gets the other methods' floor, which needs no model.
+    return replace(recipe, floor=Floor.fit(first.sentences, kept[0], gold, distances, first.seed))
 
 
 def fit_networks(
-    basis: Basis,
-    data_sets: Sequence[Examples],
-    folds: Sequence[np.ndarray],
-    unrelated: Sequence[Examples],
-    rng: np.random.Generator,
+    basis: Basis, data_sets: Sequence[Examples], folds: Sequence[np.ndarray], rng: np.random.Generator
 ) -> tuple[Learnt, list[np.ndarray]]:
     """Each network leaves one fold out, and so gives held-out distances at no further cost."""
-    scales, networks = input_scales([*data_sets, *unrelated], rng), []
+    scales, networks = input_scales(data_sets, rng), []
     held_out = [np.empty(len(fold)) for fold in folds]
     for number in bar("fitting", "network", iterable=range(FOLDS)):
         seen = [own.take(np.flatnonzero(fold != number)) for own, fold in zip(data_sets, folds, strict=True)]
-        networks.append(
-            {name: values[None] for name, values in train([*seen, *unrelated], scales, rng).items()}
-        )
+        networks.append({name: values[None] for name, values in train(seen, scales, rng).items()})
         for distances, own, fold in zip(held_out, data_sets, folds, strict=True):
             rows = np.flatnonzero(fold % FOLDS == number)
             distances[rows] = _distances(Learnt(basis, scales, networks[-1]), own.take(rows).evidence)
@@ -138,14 +135,12 @@ def _examples(draft: Recipe, dev: Dev, rows: np.ndarray) -> tuple[Examples, np.n
     return Examples(found["evidence"][scored].tolist(), gold.values, gold.binary), rows[scored]
 
 
-def _unrelated(draft: Recipe, dev: Dev, rng: np.random.Generator) -> list[Examples]:
-    """Texts of pairs that share nothing. A weak model's sentence vectors alone may not keep them apart."""
+def _keeps_unrelated_apart(recipe: Recipe, dev: Dev, rng: np.random.Generator) -> bool:
+    """Whether nineteen in twenty random pairs of texts, from pairs that share nothing, come out far."""
     pairs, groups = dev.sentences.pairs, linked_groups(dev.sentences.table)
-    first, second = rng.integers(len(pairs), size=(2, min(len(pairs), _UNRELATED)))
+    first, second = rng.integers(len(pairs), size=(2, _RANDOM_PAIRS))
     drawn = np.column_stack([pairs[first, 0], pairs[second, 1]])[groups[first] != groups[second]]
-    found = compute(draft, dev.sentences, drawn, _halved_evidence)
-    evidence = [found["evidence"][row] for row in np.flatnonzero(found["reason"] == "")]
-    return [Examples(evidence, np.zeros(len(evidence)), binary=True)] if evidence else []
+    return len(drawn) > 0 and np.mean(recipe.distances(replace(dev.sentences, pairs=drawn)) < _FAR) <= 0.05
 
 
 def _halved_evidence(batch: Batch) -> dict:

@@ -21,6 +21,8 @@ from lmgeom.paraphrase.general.network import (
 )
 from lmgeom.paraphrase.general.summary import AXES, LAST, Basis, Summary
 
+_CAUTION = 1.25  # a doubtful conflict is more often a loose paraphrase, on data unlike those fitted
+
 
 @dataclass(frozen=True)
 class Learnt:
@@ -31,7 +33,7 @@ class Learnt:
     @torch.inference_mode()
     def distances(self, pairs: Sequence[Evidence]) -> np.ndarray:
         stack = Stack.of(pairs).standardised(self.scales)
-        distances = joined(stack, conflict(self.networks, stack).mean(0)).double().numpy()
+        distances = joined(stack, conflict(self.networks, stack).mean(0) ** _CAUTION).double().numpy()
         return np.maximum(distances, least_distance(stack.sentence.double().numpy()))
 
     def encoded(self) -> str:

@@ -9,7 +9,7 @@ from torch.nn.functional import relu
 
 from lmgeom.paraphrase.general.evidence import Evidence
 
-LEXICAL, CONFLICT = 0.6, 0.7  # the most that missing words, and a conflict of meaning, add to a distance
+LEXICAL, CONFLICT = 0.8, 0.75  # the most that missing words, and a conflict of meaning, add to a distance
 OFFSET = 0.1  # log-odds are linear in the logarithm of the distance plus this
 _FLOOR_POWER = 1.5
 _LINK_UNITS, _TOKEN_UNITS, _PAIR_UNITS = 64, 32, 32
