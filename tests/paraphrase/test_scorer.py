@@ -77,7 +77,7 @@ def test_threads_that_share_a_scorer_keep_each_others_words(tmp_path):
 
 def test_one_thread_means_one():
     first, second = ([f"{word} number {n} of the list, in order" for n in range(1500)] for word in "AB")
-    scorer = PairScorer(threads=1, device="cpu")
+    scorer = PairScorer(method="anchored", threads=1, device="cpu")
     scorer.score(first[:1], second[:1])
     usual, elsewhere = torch.get_num_threads(), time.process_time() - time.thread_time()
     started = time.thread_time()
@@ -176,7 +176,7 @@ def test_the_default_is_a_sound_distance(default):
     ]
     same, close, swapped, unrelated = default.score([text] * 4, others)
     assert 0 == same < close < swapped < unrelated
-    assert "shipped default" in default.signature
+    assert "| general | sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@" in default.signature
 
 
 def test_the_published_wmd_figures(real_data):
@@ -194,3 +194,11 @@ def test_cuda_matches_cpu(tiny_model, sides, method):
         PairScorer(tiny_model, method, device=device).score(*sides) for device in ("cpu", "cuda")
     )
     np.testing.assert_allclose(on_gpu, on_cpu, rtol=1e-3, atol=1e-6)
+
+
+def test_named_methods_and_fits_keep_bert(default, dev):
+    assert default.recipe.method.name == PairScorer(default.recipe.model).recipe.method.name == "general"
+    for options in ({"method": "anchored"}, {"alpha": 0.7}, {"model": "google-bert/bert-base-uncased"}):
+        assert "| anchored | google-bert/bert-base-uncased@" in PairScorer(**options).signature
+    fitted = PairScorer().fit(dev["sentence1"][:4], dev["sentence2"][:4], [0, 1, 0, 1])
+    assert "| fitted | google-bert/bert-base-uncased@" in fitted.signature

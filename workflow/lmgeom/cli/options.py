@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 Model = Annotated[
     str | None,
-    typer.Option(help="A Hugging Face name or a folder.", show_default="google-bert/bert-base-uncased"),
+    typer.Option(
+        help="A Hugging Face name or a folder.", show_default="BERT-base uncased; for general, its own"
+    ),
 ]
 Revision = Annotated[str | None, typer.Option(help="The model's branch, tag or commit.")]
 Device = Annotated[str, typer.Option(help="auto, cpu or cuda.")]

@@ -147,6 +147,7 @@ def fit(
         revision=revision,
         cased=cased,
     )
+    choices.setdefault("method", "wmd" if vectors else "fitted")
     chosen = open_scorer(
         None, choices, output, model=model, vectors=vectors, device=device, precision=precision
     )

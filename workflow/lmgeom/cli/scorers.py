@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 METHODS = f"{', '.join(methods.names())}, or your own as mine.py:Mine. `lmgeom methods` describes them."
 
-Method = Annotated[str | None, typer.Option(help=METHODS, show_default="anchored; wmd with --vectors")]
+Method = Annotated[
+    str | None, typer.Option(help=METHODS, show_default="general; anchored with --model; wmd with --vectors")
+]
 Options = Annotated[
     list[str] | None,
     typer.Option("--option", help="An option of the method, such as weights=idf. Repeat it."),

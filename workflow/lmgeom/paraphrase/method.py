@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform, get_type_hints
 
 from lmgeom.errors import InputError
-from lmgeom.paraphrase.names import Block
+from lmgeom.paraphrase.names import PUBLISHED_MODEL, Block
 from lmgeom.paraphrase.options import (
     Alphas,
     Context,
@@ -70,6 +70,8 @@ class Method(_Declared):
     plain_typography: ClassVar[bool] = False  # whether ligatures and curly quotes are made plain first
     fits_several: ClassVar[bool] = False  # whether one fit takes several data sets
     encodes_itself: ClassVar[bool] = False  # whether its jobs run the model, and read no stored encodings
+    usual_model: ClassVar[str] = PUBLISHED_MODEL  # for a scorer that is given none
+    usual_revision: ClassVar[str | None] = None
     section: ClassVar[str | None]  # the config's key for its options; by default its name
 
     static: bool = False  # word vectors come from a table, not from a hidden state

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+PUBLISHED_MODEL = "google-bert/bert-base-uncased"
 CONTEXTUAL = "contextual"  # where a set of static vectors would be named
 WHOLE_SET = "all"  # where a category would be named
 # Of each metric that can stand for a data set. Accuracy does so only where all pairs have one label.
@@ -19,7 +20,7 @@ class Block(StrEnum):
 
 def is_published_model(name: str) -> bool:
     """Whether this is the model that both studies were published with."""
-    return name in ("google-bert/bert-base-uncased", "bert-base-uncased")
+    return name in (PUBLISHED_MODEL, PUBLISHED_MODEL.partition("/")[2])
 
 
 def column_name(vectors: str, method: str) -> str:

@@ -1,6 +1,8 @@
 """`PairScorer`: distances between a user's own sentences."""
 
+import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lmgeom import __version__
-from lmgeom.encode.model import DEFAULT_MODEL, Model
+from lmgeom.encode.model import Model
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.paraphrase import methods, scorer_file
@@ -29,11 +31,12 @@ from lmgeom.paraphrase.word_source import Vectors, WordSource
 class PairScorer:
     """Scores sentence pairs, keeping the model loaded between calls.
 
-    `model` is a Hugging Face name or a folder. `method` is a built-in method's name, or a subclass of
-    `Method`; with none, the default is used, or WMD if `vectors` are given. `vectors` is a word2vec, GloVe
-    or fastText file, a mapping from word to vector such as gensim's, or "model" for the model's own word
-    embeddings. `heads` (such as `["1/9"]` or `["5-12"]`) and `alpha` replace a method's usual choice; `fit`
-    selects among `heads`. `threads` limits the cores used. Further keywords are the method's options.
+    With no arguments it is the shipped `general` distance. `method` is a built-in method's name, or a
+    subclass of `Method`. `model` is a Hugging Face name or a folder; with no method, another model gets the
+    anchored distance. `vectors` is a word2vec, GloVe or fastText file, a mapping from word to vector such as
+    gensim's, or "model" for the model's own word embeddings; with no method, they get WMD. `heads` (such as
+    `["1/9"]` or `["5-12"]`) and `alpha` replace a method's usual choice; `fit` selects among `heads`.
+    `threads` limits the cores used. Further keywords are the method's options.
     """
 
     def __init__(
@@ -58,13 +61,17 @@ class PairScorer:
         self._name, self._heads, self._alpha, self._lowercase = method, heads, alpha, lowercase
         self._options: dict[str, Any] = options | {"static": vectors is not None}
         self._recipe: Recipe | None = None
+        self._lock = threading.Lock()
+        self._words = None if vectors is None else WordSource(vectors, lowercase)
+        self._model, self._revision = model, revision
+        self._live = LiveModel(None, device, precision, threads)
+        # `general` has no heads or options, so whoever gives some means the anchored distance.
+        self._may_be_general = not (method or options) and all(x is None for x in (vectors, heads, alpha))
         to_fit = self._method(fitting=True)
         if not isinstance(to_fit, HeadMethod) and (heads is not None or alpha is not None):
             raise InputError(f"{to_fit.name} has no heads or alpha; methods such as fgw and anchored do")
-        self._words = None if vectors is None else WordSource(vectors, lowercase)
-        needs_model = to_fit.uses_model or (self._words and self._words.is_model_table)
-        fetched = Model.fetch(model or DEFAULT_MODEL, revision) if needs_model else None
-        self._live = LiveModel(fetched, device, precision, threads)
+        if model or revision or not self._may_be_general:  # or else scoring and fitting differ in their model
+            self._fetch_for(to_fit)
 
     @classmethod
     def load(
@@ -109,15 +116,16 @@ class PairScorer:
     @property
     def recipe(self) -> Recipe:
         """Every choice in force: method, heads, α and so on."""
-        if self._recipe is None:
-            self._recipe = self._placed(self._unfitted())
+        with self._lock:
+            if self._recipe is None:
+                self._recipe = self._placed(self._general() or self._unfitted())
         return self._recipe
 
     @property
     def files(self) -> list[StrPath]:
         """The model's folder, the vector file and the method's source, which no output may overwrite."""
+        method = self.recipe.method if self._may_be_general else self._method(fitting=True)
         model, words = self._live.model, self._words
-        method = self._method(fitting=True)
         own = [] if methods.is_built_in(method) else files_beside(methods.file_of(method))
         return [*own, *filter(None, [model.folder if model else None, words.file if words else None])]
 
@@ -206,6 +214,7 @@ class PairScorer:
         method = self._method(fitting=True)
         if self._alpha is not None and isinstance(method, HeadMethod):
             method = replace(method, alphas=(self._alpha,))
+        self._fetch_for(method)
         draft = self._placed(Recipe.draft(method, self._live.model, self._heads))
         dev_sets = [
             Dev(name, self._prepare(method, pairs, f"{name}, row"), seed) for name, pairs in data_sets.items()
@@ -218,6 +227,26 @@ class PairScorer:
             self._name or ("wmd" if self._options["static"] else "fitted" if fitting else "anchored")
         )
         return kind.define(**self._options) if fitting else kind.without_fit(**self._options)
+
+    def _fetch_for(self, method: Method) -> None:
+        """Have the model that was named, or else the method's usual one."""
+        name, live = self._model or method.usual_model, self._live
+        needed = method.uses_model or (self._words and self._words.is_model_table)
+        if needed and not (live.model and live.model.name == str(name)):
+            revision = self._revision or (None if self._model else method.usual_revision)
+            self._live = LiveModel(Model.fetch(name, revision), live.device, live.precision, live.threads)
+
+    def _general(self) -> Recipe | None:
+        """The shipped scorer, unless a method was chosen, or a model that it was not fitted for."""
+        if not self._may_be_general:
+            return None
+        method, named = methods.find("general")(), self._model or self._revision
+        if not named:
+            self._fetch_for(method)
+            return Recipe.unfitted(method, self._live.model)
+        with suppress(InputError):
+            return Recipe.unfitted(method, self._live.model)
+        return None
 
     def _unfitted(self) -> Recipe:
         method, model = self._method(fitting=False), self._live.model

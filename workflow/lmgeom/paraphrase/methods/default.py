@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Default(Anchored):
     """The anchored distance with shipped settings, so that it needs no fit: layer 1 only."""
 
-    title = "Anchored, default"
+    title = "Anchored, no fit"
     baseline = 6
     section = None  # its shipped heads and α hold for these options alone
     plain_typography = True
@@ -37,7 +37,7 @@ class Default(Anchored):
 
     def usual_choice(self, model: Model) -> tuple[Sequence[str], float, str]:
         heads, [alpha, *_], origin = (shipped_default()[key] for key in ("heads", "alphas", "origin"))
-        return heads if is_published_model(model.name) else (), alpha, f"the shipped default, {origin}"
+        return heads if is_published_model(model.name) else (), alpha, f"the shipped heads and α, {origin}"
 
     def fit(self, draft: Recipe, dev_sets: Sequence[Dev]) -> Recipe:
         """The heads and the one α with the best mean metric over the data sets."""
