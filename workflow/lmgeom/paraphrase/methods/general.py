@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from lmgeom.errors import InputError
 from lmgeom.paraphrase.method import Method, verdict
@@ -33,8 +33,8 @@ class General(Method):
     plain_typography = True
     fits_several = True
     encodes_itself = True
-    usual_model: ClassVar[str] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    usual_revision: ClassVar[str] = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    usual_model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    usual_revision = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 
     @property
     def states(self) -> list[int | str]:
