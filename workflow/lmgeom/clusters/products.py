@@ -36,5 +36,5 @@ class ByteCentroids:
         if not self.matrix.is_mkldnn:
             return multiply(whole.float(), self.matrix)
         vectors = whole.view(torch.uint8) + 128, 1.0, 128
-        as_they_are = None, 1.0, 0, torch.float32, "none", [], ""
+        as_they_are: tuple = None, 1.0, 0, torch.float32, "none", [], ""
         return torch.ops.onednn.qlinear_pointwise(*vectors, self.matrix, *self.steps_and_zeros, *as_they_are)

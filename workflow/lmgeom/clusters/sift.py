@@ -104,7 +104,7 @@ def _flag(
 
 
 @inner
-def _collect(flags: np.ndarray, words: np.ndarray, alive: np.ndarray) -> int:
+def _collect(flags: np.ndarray, words: np.ndarray, alive: np.ndarray) -> np.intp:
     """List the flagged centroids, and count them. `words` is `flags`, eight at a time."""
     count = np.uint64(0)  # unsigned indices spare the test for negative ones
     for word in range(len(words)):
@@ -125,9 +125,9 @@ def _follow_up(
     ceiling: np.float32,
     alive: np.ndarray,
     sums: np.ndarray,
-) -> int:
+) -> np.intp:
     """Add the later stages to these centroids' products, dropping them on the way. Counts those left."""
-    count = len(alive)
+    count = np.intp(len(alive))
     for place, j in enumerate(alive):
         sums[place] = table[row, j]
     for stage in range(stages, len(x.slack)):

@@ -139,8 +139,8 @@ def _set_potentials(cost: np.ndarray, m: int, tree: np.ndarray, potentials: np.n
         potentials[1],
         potentials[2],
     )
-    for node in range(len(order)):
-        earlier[node], values[node] = order[node], np.inf  # padding stays so, and no pivot picks it
+    for i in range(len(order)):
+        earlier[i], values[i] = order[i], np.inf  # padding stays so, and no pivot picks it
     values[0] = 0
     for j in range(1, m):
         edges[j] = -get(cost, parents[j] - width, j)
