@@ -41,7 +41,9 @@ def metrics(results: EntityResults) -> Plot:
     summary = results.everything("summary", condition="written", measure="leave_one_out", kind="entity")
     dominance = results.everything("dominance")
     parts = [
-        summary[_PLACE].join(per_cent(summary, "cohesion")).assign(panel="Cohesion, " + summary["metric"]),
+        summary[_PLACE]
+        .join(per_cent(summary, "cohesion"))
+        .assign(panel=summary["metric"].str.capitalize() + " cohesion"),
         dominance[_PLACE].join(per_cent(dominance, "share")).assign(panel="Variance in 3 dimensions"),
     ]
     rows = pd.concat(parts, ignore_index=True).assign(row="", baseline=False)
