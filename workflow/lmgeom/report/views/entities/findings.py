@@ -56,6 +56,4 @@ def _spelling(results: EntityResults) -> list[str]:
     curve = where(rows, model=results.model, metric=results.metric).set_index("layer")["perfect"]
     if 0 not in curve.index or len(curve) < 2:
         return []
-    return [
-        f"At hidden state 0, which knows only spelling and position, {curve[0]:.1%} of entities are clean."
-    ]
+    return [f"At hidden state 0, which has seen no context, {curve[0]:.1%} of entities are clean."]
