@@ -14,9 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import entities, pairs, readers, solver
+from benchmarks import entities, general, pairs, readers, solver
 
-ROWS = solver.ROWS | pairs.ROWS | entities.ROWS | readers.ROWS
+ROWS = solver.ROWS | pairs.ROWS | general.ROWS | entities.ROWS | readers.ROWS
 _REPEAT_UNDER_SECONDS = 15
 
 
