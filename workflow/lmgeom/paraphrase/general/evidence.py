@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
 from lmgeom.paraphrase.general.kernels import attention_gaps, order_terms
@@ -83,11 +84,11 @@ def gather(first: Summary, second: Summary, links: Links) -> Evidence:
         strength=links.strength,
         tokens=tokens,
         unexplained=tokens[:, 0].copy(),
-        sides=np.repeat(np.float32([1, -1]), list(map(np.count_nonzero, unexplained))),
-        whole=np.float32([whole]),
-        sentence=np.float32([sentence]),
-        lexical=np.float32([max(0, 1 - (share + least[FIRST] + least[LATE]) / 3)]),
-        differs=np.float32([np.tanh(links.gaps.sum() + tokens[:, 0].sum())]),
+        sides=np.repeat(np.array([1, -1], np.float32), list(map(np.count_nonzero, unexplained))),
+        whole=_row(whole),
+        sentence=_row(sentence),
+        lexical=_row(max(0, 1 - (share + least[FIRST] + least[LATE]) / 3)),
+        differs=_row(np.tanh(links.gaps.sum() + tokens[:, 0].sum())),
     )
 
 
@@ -123,6 +124,10 @@ def _token_terms(
             *(word[:, FIRST], word[:, LATE], word[:, LAST]),
         ]
     )
+
+
+def _row(values: ArrayLike) -> np.ndarray:
+    return np.array([values], np.float32)
 
 
 def _ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:

@@ -140,9 +140,13 @@ def _keeps_unrelated_apart(recipe: Recipe, dev: Dev, rng: np.random.Generator) -
     pairs, groups = dev.sentences.pairs, linked_groups(dev.sentences.table)
     first, second = rng.integers(len(pairs), size=(2, _RANDOM_PAIRS))
     drawn = np.column_stack([pairs[first, 0], pairs[second, 1]])[groups[first] != groups[second]]
-    return len(drawn) > 0 and np.mean(recipe.distances(replace(dev.sentences, pairs=drawn)) < _FAR) <= 0.05
+    if not len(drawn):
+        return False
+    return float(np.mean(recipe.distances(replace(dev.sentences, pairs=drawn)) < _FAR)) <= 0.05
 
 
 def _halved_evidence(batch: Batch) -> dict:
-    halved = (x._replace(links=np.half(x.links), tokens=np.half(x.tokens)) for x in evidence_of(batch))
+    halved = (
+        x._replace(links=x.links.astype(np.half), tokens=x.tokens.astype(np.half)) for x in evidence_of(batch)
+    )
     return {"evidence": np.fromiter(halved, object)}

@@ -51,11 +51,11 @@ class Learnt:
         evidence = gather(text, text, Links.between(text, text))
         terms = {name: getattr(evidence, name).shape[1] for name in INPUTS}
         count = len(self.networks["link 1"])
-        wanted = {name: (count, *shape) for name, shape in weight_shapes(terms).items()}
+        wanted: dict = {name: (count, *shape) for name, shape in weight_shapes(terms).items()}
         wanted |= {name: (2, size) for name, size in terms.items()}
         if wanted != {name: array.shape for name, array in (self.networks | self.scales).items()}:
             raise ValueError("its networks do not suit its heads")
-        spreads = [self.basis.spread, count, *(self.scales[name][1].min() for name in INPUTS)]
+        spreads: list = [self.basis.spread, count, *(self.scales[name][1].min() for name in INPUTS)]
         if min(map(float, spreads)) <= 0:
             raise ValueError("its spreads must be positive")
 
