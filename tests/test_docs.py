@@ -52,10 +52,10 @@ def checkout(tmp_path, monkeypatch):
 def test_commands(page, checkout, request):
     if any("benchmarks/configs" in block for block in blocks(page, "sh")):
         Path("data").symlink_to(request.getfixturevalue("real_data"))
-    for block in blocks(page, "sh"):
-        local = re.sub(r" --use-conda| --profile \S+", "", block)  # `make test-cluster` has these
-        result = subprocess.run(["bash", "-c", PRELUDE + local], capture_output=True, text=True)
-        assert result.returncode == 0, f"{block}\n{result.stdout[-2000:]}\n{result.stderr[-2000:]}"
+    script = "".join(blocks(page, "sh"))
+    local = re.sub(r" --use-conda| --profile \S+", "", script)  # `make test-cluster` has these
+    result = subprocess.run(["bash", "-xc", PRELUDE + local], capture_output=True, text=True)
+    assert result.returncode == 0, f"{result.stdout[-2000:]}\n{result.stderr[-2000:]}"
 
 
 @pages_with("python")

@@ -1,6 +1,7 @@
 """The commands that run the whole workflow from an installed package."""
 
 import os
+import shutil
 import sys
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -10,20 +11,26 @@ import typer
 
 from lmgeom.errors import InputError
 from lmgeom.files import in_units, size_on_disk
-from lmgeom.pipeline.layout import BRIEF, ROOT, SHARED, SNAKEFILE
+from lmgeom.pipeline.layout import BRIEF, ROOT, SHARED, SNAKEFILE, WORKFLOW
 from lmgeom.process import refuse_windows
 
 app = typer.Typer()
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(help="Created if need be.")] = Path()) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(help="Created if need be.")] = Path(),
+    example: Annotated[bool, typer.Option("--example", help="Also copy the example's data, to try.")] = False,
+) -> None:
     """Write a commented config.yaml to edit."""
     target = folder / "config.yaml"
-    if target.exists():
-        raise InputError(f"{target} already exists, and was left as it is")
+    for made in (target, *[folder / "example"] * example):
+        if made.exists():
+            raise InputError(f"{made} already exists, and was left as it is")
     folder.mkdir(parents=True, exist_ok=True)
     target.write_bytes((ROOT / "config.yaml").read_bytes())
+    if example:
+        shutil.copytree(WORKFLOW / "example", folder / "example", copy_function=shutil.copyfile)
     print(f"Wrote {target}. Edit it, then run `lmgeom run --cores 2` in its folder.", file=sys.stderr)
 
 
