@@ -1,8 +1,11 @@
+import signal
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+# A shell starts background jobs with Ctrl-C ignored, and the tests that send it would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 
