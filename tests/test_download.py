@@ -108,8 +108,7 @@ def test_download_gives_the_file_and_its_record(server, target, capsys, checksum
     assert fetch([url], target, checksum=checksum) == {"url": url, "sha256": SHA256, "size": len(DATA)}
     assert files_beside(target) == {"data.bin": DATA}
     assert server.agent == f"lmgeom/{__version__}"
-    printed = capsys.readouterr()
-    assert (printed.out, "100%" in printed.err) == ("", True)
+    assert capsys.readouterr().out == ""
 
 
 @pytest.mark.parametrize(

@@ -217,4 +217,6 @@ def test_on_a_phone_rows_keep_their_names_and_strays_follow_the_list(phone):
     search = reach(phone, ".search")
     search.get_by_role("searchbox").fill("zurich")
     expect(search.locator("tbody tr")).to_have_count(1)
-    assert spot(search.locator(".strays"), down=0)[1] - spot(search.locator("tbody"), down=1)[1] < 40
+    # Both at once, since the page may scroll between two looks.
+    gap = "box => box.querySelector('.strays').getBoundingClientRect().top - "
+    assert search.evaluate(gap + "box.querySelector('tbody').getBoundingClientRect().bottom") < 40

@@ -1,4 +1,4 @@
-# Regenerates the scorer that ships as workflow/lmgeom/paraphrase/general.json:
+# Regenerates the scorer that ships as workflow/lmgeom/paraphrase/methods/general.json:
 #   snakemake default_scorer --cores 2 --configfile workflow/configs/default-scorer.yaml
 # It is written to results/default-scorer/paraphrase/general.json. The target adds the model-written
 # contrasts in workflow/contrasts, and joins data sets whose names differ only in brackets.

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lmgeom.paraphrase.recipe import Recipe
     from lmgeom.paraphrase.terms import Terms
 
-SHIPPED = Path(__file__).parents[1] / "general.json"
+SHIPPED = Path(__file__).with_name("general.json")
 
 
 class General(Method):
