@@ -18,6 +18,16 @@ from benchmarks import entities, general, pairs, readers, solver
 
 ROWS = solver.ROWS | pairs.ROWS | general.ROWS | entities.ROWS | readers.ROWS
 _REPEAT_UNDER_SECONDS = 15
+# What holds each library to AVX2 on a processor that has more.
+_AVX2 = {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "NUMBA_CPU_FEATURES": "+avx2,+fma,+bmi,+bmi2",
+    "NUMBA_CPU_NAME": "znver3",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "OPENBLAS_CORETYPE": "Haswell",
+}
 
 
 def instruction_set() -> str:
@@ -46,13 +56,14 @@ def run_side(name: str, side: str, data: Path, answer: Path, clock: Callable[[],
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     peak >>= 20 if sys.platform == "darwin" else 10
     np.save(answer, result)
-    print(json.dumps({"seconds": min(seconds), "peak": peak, "instructions": instruction_set()}))
+    print(json.dumps({"seconds": min(seconds), "peak": peak}))
 
 
 def measure(name: str, side: str, threads: int, options: argparse.Namespace) -> dict:
     limits = dict.fromkeys(
         ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"], str(threads)
     )
+    limits |= _AVX2 if options.avx2 and side != "prepare" else {}
     with tempfile.TemporaryDirectory() as scratch:
         answer = Path(scratch, "answer.npy")
         command = [sys.executable, "-m", "benchmarks", name, "--data", options.data, "--clock", options.clock]
@@ -71,6 +82,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="laid out as docs/performance.md says")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu suits a busy machine")
+    parser.add_argument("--avx2", action="store_true", help="hold both sides to AVX2")
     parser.add_argument("--side", help=argparse.SUPPRESS)
     parser.add_argument("--answer", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -85,7 +97,7 @@ def main() -> None:
         "| row | instructions | threads | lmgeom | peer | ratio | target | peak MB, lmgeom / peer | agree |"
     )
     print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
-    disagreeing = []
+    disagreeing, instructions = [], "AVX2, forced" if options.avx2 else instruction_set()
     for name in options.rows or ROWS:
         row = ROWS[name]
         threads = row.threads or options.threads
@@ -97,7 +109,7 @@ def main() -> None:
             agreement = np.isclose(ours["answer"], peer["answer"], rtol=0, atol=row.tolerance).mean()
         if agreement is not None and agreement < row.least_agreement:
             disagreeing.append(name)
-        cells = [name, ours["instructions"], threads, *(f"{side['seconds']:.3g} s" for side in (ours, peer))]
+        cells = [name, instructions, threads, *(f"{side['seconds']:.3g} s" for side in (ours, peer))]
         cells += [f"{peer['seconds'] / ours['seconds']:.1f}×", f"{row.target:g}×"]
         cells += [f"{ours['peak']:,} / {peer['peak']:,}", "–" if agreement is None else f"{agreement:.2%}"]
         print("|", " | ".join(map(str, cells)), "|", flush=True)

@@ -133,6 +133,7 @@ ROWS = {
         partial(bert_score, size=300),
         1,
         1e-5,
+        0.99,  # the package takes no notice of characters that the model cannot read
     ),
     "score-command": Row(partial(command, ours=True), partial(command, ours=False), 1, tolerance=None),
     "score-two-cores": Row(our_score, on_one_core(our_score), 1.8, 1e-5, threads=2),
