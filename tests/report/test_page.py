@@ -48,7 +48,7 @@ def test_findings_and_checks_follow_the_tables(make_report):
         "a mention finds its entity 60.0% [50.0, 70.0] of the time (9 mentions); character n-grams 40.0%",
         "three of 768 hold 80% of the variance",
         "entities are ahead by 50 points (95% interval 40 to 60). With equal",
-        "neither kind is clearly ahead (from 5 points for words to 15 for entities)",
+        "neither kind is clearly ahead (words by up to 5 points, or entities by 15)",
         "other graded test 60 1 3 2 60",
         "fgw-absolute 200 99.5%",
         "mention: duplicate 1,234",

@@ -48,7 +48,7 @@ def _lead(gap: pd.Series) -> str:
         return f"entities are ahead by {points:.0f} points (95% interval {low:.0f} to {high:.0f})"
     if high < 0:
         return f"words are ahead by {-points:.0f} points (95% interval {-high:.0f} to {-low:.0f})"
-    return f"neither kind is clearly ahead (from {abs(low):.0f} points for words to {high:.0f} for entities)"
+    return f"neither kind is clearly ahead (words by up to {abs(low):.0f} points, or entities by {high:.0f})"
 
 
 def _spelling(results: EntityResults) -> list[str]:
