@@ -33,12 +33,12 @@ wildcard_constraints:
 
 
 def finish(study, results, tables, figures):
-    """Add a study's outputs to the run's targets, with its provenance. Returns them all."""
+    """Add a study's outputs to the run's targets, with its provenance. Returns them, and its findings."""
     provenance = run.finish(study, results)
     RESULTS.extend([*results, provenance])
     TABLES.extend([*tables, provenance])
     FIGURES.extend(figures)
-    return [*results, *tables, *figures, provenance]
+    return [*results, *tables, *figures, provenance, f"{OUT}/{study}/findings.txt"]
 
 
 def sized(base, per_input_gb=0):

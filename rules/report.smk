@@ -28,6 +28,29 @@ rule provenance:
         "../workflow/scripts/provenance.py"
 
 
+rule findings:
+    """For a run of one study alone. The report writes those of a whole run."""
+    input:
+        rules.provenance.output,
+        lambda wildcards: run.results[wildcards.study],
+    output:
+        findings=f"{OUT}/{{study,paraphrase|entities}}/findings.txt",
+    log:
+        f"{LOGS}/findings/{{study}}.log",
+    conda:
+        "../envs/lmgeom.yaml"
+    threads: 1
+    resources:
+        mem_mb=sized(1500, 5000),
+        runtime=sized(5, 10),
+    params:
+        folder=lambda wildcards, output: str(Path(output[0]).parents[1]),
+        examples=lambda wildcards: {wildcards.study: from_example(SETTINGS[wildcards.study])},
+        code=code("study_findings"),
+    script:
+        "../workflow/scripts/study_findings.py"
+
+
 rule tables:
     input:
         TABLES,

@@ -1,6 +1,7 @@
 """How a brief run ends, for each way in which it can go wrong."""
 
 import logging
+from pathlib import Path
 
 import pytest
 from snakemake_interface_logger_plugins.common import LogEvent
@@ -37,7 +38,7 @@ def test_the_ending(write, capsys, log, records, ending):
     terminal = Terminal(brief=True)
     for record in ({"event": LogEvent.RUN_INFO, "stats": {"sweep": 1, "total": 1}}, *records):
         terminal.handle(logging.makeLogRecord({"levelno": logging.INFO} | record))
-    terminal.end("run", True, lambda failure: "")
+    terminal.end("run", [Path("run/findings.txt")], lambda failure: "")
     shown = capsys.readouterr()
     assert ending in shown.err + shown.out
     assert bool(shown.out) == (FINISHED in records)

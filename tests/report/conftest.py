@@ -77,7 +77,7 @@ def write_paraphrase(run, tuned=TUNED, datasets=("binary", "graded"), pairs=None
     ]
     others = {"selection": selection, "heads": heads, "audit": audit}
     gather(parts | {name: [pd.DataFrame(rows)] if rows else [] for name, rows in others.items()}, folder)
-    write_provenance(folder, {"state": state, "vectors": list(vectors)})
+    write_provenance(folder, {"state": state, "vectors": list(vectors), "own": []})
 
 
 def write_entities(run, source="mentions", words=3):

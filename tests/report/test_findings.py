@@ -1,5 +1,7 @@
 """The paraphrase findings say what the figures show, whichever way they fall."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -15,7 +17,8 @@ def found(folder, size, **skills):
         name: noise - labels * np.repeat(skill, size // np.size(skill)) for name, skill in skills.items()
     }
     results = results_of(folder, pairs, distances, 50)
-    return " ".join(findings(results, results.metrics.assign(published=np.nan)))
+    own = [{"name": "mine"}] * ("mine" in skills)
+    return " ".join(findings(results, results.metrics.assign(published=np.nan), own))
 
 
 @pytest.mark.parametrize(
@@ -51,3 +54,22 @@ def test_an_outcome_is_put_into_words(tmp_path, size, skills, expected, absent):
     text = found(tmp_path, size, **skills)
     assert expected in text
     assert absent not in text
+
+
+@pytest.mark.parametrize(
+    ("skills", "expected"),
+    [
+        (
+            (0, 1, 9),
+            r"AUC 0\.7\d+ on d: clearly behind “edit” \(1.000\), and clearly ahead of “WMD” \(0.500\)\.",
+        ),
+        ((9, 0, 1), r"AUC 0.500 on d: clearly behind “WMD” \(1.000\)\."),
+        ((0, 0, 9), r"AUC 0.500 on d: clearly behind “edit” \(1.000\), and within sampling noise of “WMD”"),
+        ((0, 9, 1), r"AUC 1.000 on d: the highest, and clearly ahead of “WMD”"),
+        ((0, (9, np.nan), 1), r"AUC 1.000 on d \(100 of 200 pairs\): the highest"),
+        ((0, np.nan, 1), "no figure"),
+    ],
+)
+def test_the_users_own_method_gets_a_sentence(tmp_path, skills, expected):
+    text = found(tmp_path, 200, **dict(zip(["wmd", "mine", "edit"], skills, strict=True)))
+    assert re.search(f"Your method “mine” has {expected}", text), text

@@ -33,6 +33,15 @@ def test_plain_snakemake_ends_with_the_same_summary_even_with_nothing_to_do(fini
     assert output.endswith(shown[shown.index("\nParaphrase") :])
 
 
+def test_one_study_alone_ends_with_its_findings_and_where_the_tables_are(finished):
+    run = finished[0] / "results/run"
+    findings = (run / "findings.txt").read_text(encoding="utf-8").partition("\nEntities\n")[0]
+    assert "Your method “my overlap++” has AUC" in findings
+    assert "Your method “Drift” has AUC" in findings
+    ending = f"\n{findings}\nResults: {run}/paraphrase\nTables for a paper: {run}/tables\n"
+    assert succeed(*finished, "paraphrase").endswith(ending)
+
+
 @pytest.fixture
 def served(tmp_path):
     """The address of a folder that holds dev.tsv."""

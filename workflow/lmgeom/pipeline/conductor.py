@@ -55,8 +55,8 @@ class Conductor:
         until_exit.enter_context(self._until_exit)
 
     def _end(self) -> None:
-        has_report = any(job.rule.name == "report" for job in self._workflow.dag.jobs)
-        self._terminal.end(self._run.folder, has_report, self._what_is_missing)
+        written = [Path(file) for job in self._workflow.dag.jobs if (file := job.output.get("findings"))]
+        self._terminal.end(self._run.folder, written, self._what_is_missing)
 
     def _what_is_missing(self, failure: Failure) -> str:
         settings = self._run.shared.wanted_by.get(Path(failure.log).name.partition("-")[0], ())

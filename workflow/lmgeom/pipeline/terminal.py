@@ -113,7 +113,7 @@ class Terminal(logging.Handler):
         if self.brief:
             self.say(f"Running {_jobs(self._planned.total())}. Snakemake's own log is {self.log}")
 
-    def end(self, folder: str, has_report: bool, notes: Callable[[Failure], str]) -> None:
+    def end(self, folder: str, findings: list[Path], notes: Callable[[Failure], str]) -> None:
         """The last lines of a run. Findings are results, and go to standard output."""
         left = self._planned.total() - self._done.total()
         if self._is_interrupted:
@@ -127,10 +127,9 @@ class Terminal(logging.Handler):
         if left and self._began:
             finished = f"Finished work is kept in {folder}. Run the same command again to go on."
             self.say(f"\n{left} of {_jobs(self._planned.total())} not done. {finished}")
-        elif has_report and (self._began or self._is_up_to_date):
+        elif findings and (self._began or self._is_up_to_date):
             with suppress(OSError):
-                findings = Path(folder, "findings.txt").read_text(encoding="utf-8")
-                print(f"\n{findings}\nReport: {Path(folder, 'report.html').absolute()}", flush=True)
+                print(_summary(Path(folder), findings), flush=True)
 
     def _explain(self, notes: Callable[[Failure], str]) -> None:
         causes = list(dict.fromkeys(notes(failure) + failure.cause for failure in self.failures.values()))
@@ -156,6 +155,17 @@ class Terminal(logging.Handler):
 
     def _clock(self) -> str:
         return "{:3}:{:02}".format(*divmod(round(time.monotonic() - self._started), 60))
+
+
+def _summary(folder: Path, findings: list[Path]) -> str:
+    """The whole run's findings if it made the report, or else those of each study that it made."""
+    if (whole := folder / "findings.txt") in findings:
+        findings, places = [whole], f"Report: {folder.absolute() / 'report.html'}"
+    else:
+        places = "Results: " + " and ".join(str(file.parent.absolute()) for file in findings)
+        if (tables := folder.absolute() / "tables").is_dir():
+            places += f"\nTables for a paper: {tables}"
+    return "\n".join(["", *(file.read_text(encoding="utf-8") for file in findings), places])
 
 
 def _jobs(count: int) -> str:

@@ -37,7 +37,7 @@ def section(folder: Path, provenance: dict) -> dict:
         ratings = heads[(heads["model"] == model) & (heads["dataset"] == dataset)]
         devs[f"{model} on {dataset}"] = {"table": tables.choices(rows), "methods": head_charts(ratings)}
     return {
-        "findings": findings(results, metrics),
+        "findings": findings(results, metrics, provenance["config"]["paraphrase"]["own"]),
         "caveats": caveats(metrics) if tests else [],
         "methods": glossary.methods(metrics if tests else selection) if tests or devs else {},
         "measures": glossary.measures(metrics, results.breakdown, selection),

@@ -20,9 +20,19 @@ def run_findings(folder: StrPath, studies: Iterable[str]) -> dict[str, list[str]
     }
 
 
+def findings_text(folder: StrPath, examples: dict[str, bool]) -> str:
+    """For the terminal. `examples` says of each study whether it ran on the bundled example."""
+    return "\n".join(
+        f"{study.capitalize()}{' (the model-written example)' * examples[study]}\n"
+        + "".join(f"- {sentence}\n" for sentence in sentences)
+        for study, sentences in run_findings(folder, examples).items()
+    )
+
+
 def _paraphrase(folder: Path, provenance: dict) -> list[str]:
     results = ParaphraseResults(folder / "parquet")
-    return paraphrase.findings(results, published.with_published(results, provenance))
+    metrics = published.with_published(results, provenance)
+    return paraphrase.findings(results, metrics, provenance["config"]["paraphrase"]["own"])
 
 
 def _entities(folder: Path, provenance: dict) -> list[str]:

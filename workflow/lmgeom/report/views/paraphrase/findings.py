@@ -14,8 +14,11 @@ _NAMED, _FURTHER_SETS, _SMALLEST_CATEGORY = 3, 4, 10
 _TAKEN = {Block.FITTED: "was fitted to labels", Block.SELECTED: "had its settings chosen with labels"}
 
 
-def findings(results: ParaphraseResults, metrics: pd.DataFrame) -> list[str]:
-    """The first data set in full, then the headline of others. `metrics` has the column `published`."""
+def findings(results: ParaphraseResults, metrics: pd.DataFrame, users: Iterable[dict] = ()) -> list[str]:
+    """The first data set in full, then the headline of others.
+
+    `metrics` has the column `published`, and `users` is the config's `own`.
+    """
     if metrics.empty:
         return _on_dev(results.read("selection"))
     scored = contextual(metrics).dropna(subset="value")
@@ -27,6 +30,7 @@ def findings(results: ParaphraseResults, metrics: pd.DataFrame) -> list[str]:
     if _is_useful(top := _best(own)):
         sentences += [f"{top['title']}: {top['about']}", *_rivals(results, own), *_gain(results, own)]
         sentences += _without_labels(own) + _hardest(results, own)
+    sentences += [_users(results, contextual(metrics), entry["name"]) for entry in users]
     sentences += _published(own) + _models(main)
     sentences += [_headline(first(rows, "model")) for rows in further[:_FURTHER_SETS]]
     if len(further) > _FURTHER_SETS:
@@ -108,6 +112,36 @@ def _hardest(results: ParaphraseResults, rows: pd.DataFrame) -> list[str]:
     if there["value"] > worst["value"]:
         sentence += f"; there “{there['title']}” gives {_figure(there['value'])}"
     return [f"{sentence}."]
+
+
+def _users(results: ParaphraseResults, metrics: pd.DataFrame, name: str) -> str:
+    """On the first data set that it was measured on."""
+    scored = metrics.dropna(subset="value")
+    if (found := scored[scored["method"] == name]).empty:
+        return f"Your method “{name}” has no figure: it could not rank the pairs of any test split."
+    row = found.iloc[0]
+    rows = scored[(scored["dataset"] == row["dataset"]) & (scored["model"] == row["model"])]
+    top, places = _best(rows), []
+    if row["value"] == top["value"]:
+        places.append("the highest")
+    else:  # judged as the tables' bold is
+        clear = not ties(results, row, top, len(rows) - 1)
+        places.append(_against(results.comparison(row, top) | {"significant": clear}, top))
+    for _, wmd in rows.query("method == 'wmd'").iterrows():
+        if wmd["value"] != top["value"]:
+            places.append(_against(results.comparison(row, wmd), wmd))
+    part = f" ({row['pairs']:,} of {row['pairs'] + row['unscored']:,} pairs)" * bool(row["unscored"])
+    figure = f"{METRICS[row['metric']]} {_figure(row['value'])} on {row['dataset']}{part}"
+    return f"Your method “{name}” has {figure}: {', and '.join(places)}."
+
+
+def _against(test: dict, other: pd.Series) -> str:
+    named = f"“{other['title']}” ({_figure(other['value'])})"
+    if pd.isna(test["p"]):
+        return f"not testable against {named}"
+    if not test["significant"]:
+        return f"within sampling noise of {named}"
+    return f"clearly {'ahead of' if test['difference'] > 0 else 'behind'} {named}"
 
 
 def _published(rows: pd.DataFrame) -> list[str]:
