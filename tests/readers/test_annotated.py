@@ -112,6 +112,16 @@ def test_span_lists_of_each_tool(tmp_path, spans, entity, kind):
     assert (links["text"].item(), listed(links)) == ("In Rome it rains.", [["Rome", entity, kind, "name"]])
 
 
+def test_spans_linked_to_nothing_form_no_entity(tmp_path):
+    ents = [{"start": 0, "end": 3, "label": "LOC", "wikidata_id": name} for name in ("NIL", -1, "Nil")]
+    spans = json.dumps({"text": "Nil is long.", "ents": ents})
+    nif = NIF.replace("http://x.org/Q1", "http://dbpedia.org/resource/NIL")
+    for text, linked in [(spans, "Nil"), (nif, "St. Louis, Missouri")]:
+        links, dropped = read(tmp_path, text)
+        assert links["entity"].dropna().iloc[0] == linked
+        assert dropped["mention: linked to no entity"] == 2
+
+
 def test_a_table_in_json_lines_is_still_a_table(tmp_path):
     row = {"text": "In Rome", "mention": "Rome", "entity": "Rome", "spans": [[0, 2, "x"]]}
     (tmp_path / "m.jsonl").write_text(json.dumps(row))

@@ -135,6 +135,23 @@ def test_characters_stay_the_unit_where_most_spans_fit_them(read):
     assert list(mentions[["text", "start", "end"]].itertuples(index=False)) == spans
 
 
+@pytest.mark.parametrize(
+    ("left", "right", "message"),
+    [
+        (0, -1, "'Rom', but 'Rome' if end is"),
+        (1, 1, "from 1, and most"),
+        (1, 0, "'ome', but 'Rome' .* from 1"),
+    ],
+)
+def test_offsets_that_are_all_off_by_one_are_refused(read, left, right, message):
+    spans = [("In Rome now", 3, 7), ("Ada came", 0, 3), ("We saw New York.", 7, 15)]
+    rows = [{"text": text, "entity": "e", "start": a + left, "end": b + right} for text, a, b in spans]
+    with pytest.raises(InputError, match=f"row 1: .*{message}"):
+        read(*rows)
+    quoted = read(*(row | {"mention": row["text"][row["start"] : row["end"]]} for row in rows))
+    assert quoted["end"].tolist() == [row["end"] for row in rows]
+
+
 def test_a_mention_is_found_however_its_accents_are_stored(tmp_path):
     file = tmp_path / "m.csv"
     file.write_text("text,mention,entity\nA Zoe\u0308,Zo\xeb,z\nA Zo\xeb,Zoe\u0308,z\n", encoding="utf-8")

@@ -57,7 +57,7 @@ def _sentences(path: StrPath) -> Iterator[_Sentence]:
             [tokens] = conllu.parse("\n".join(texts), field_parsers=_UNPARSED)
         except ParseException as error:
             raise InputError(f"{path}, sentence at row {rows[0]}: {error}. Correct it.") from error
-        if any(re.match(r"#\s*newdoc\b", line) for line in texts):
+        if any(re.match(r"#\s*newdoc", line) for line in texts):
             documents += 1
             document = tokens.metadata.get("newdoc id") or f"{stem}-{documents}"
         if declared := tokens.metadata.get("global.Entity"):

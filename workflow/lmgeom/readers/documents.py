@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from lmgeom.errors import InputError
 from lmgeom.readers.expressions import NAME
-from lmgeom.readers.offsets import in_characters, other_unit
+from lmgeom.readers.offsets import in_characters, miscounted
 from lmgeom.readers.sentences import split_sentences
 
+# What corpora write for no entity. Case counts: Nil is the Nile in French.
+NO_ENTITY = {"NIL", "nil", "<NIL>", "--NME--", "NotInLexico"}
 _PARAGRAPH = re.compile(r"\S(?:[^\n]++|\n(?![^\S\n]*\n))*+")
 _BLANK = re.compile(r"[\s\x00-\x1f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -44,8 +46,8 @@ def checked(spans: Sequence[Span]) -> list[tuple[int, int]]:
         if type(start) is not int or type(end) is not int:
             raise InputError(f"{place}: a span runs from {start!r} to {end!r}. Give two whole numbers.")
     counted = [in_characters(span[1:]) for span in spans]
-    if miscounted := other_unit(counted):
-        raise InputError(f"{spans[miscounted[0]].place}: {miscounted[1]}")
+    if wrong := miscounted(counted):
+        raise InputError(f"{spans[wrong[0]].place}: {wrong[1]}")
     for span, (text, start, end, quoted) in zip(spans, counted, strict=True):
         found = text[start:end].strip() if 0 <= start < end <= len(text) else ""
         if not found or (quoted and found != quoted):

@@ -10,7 +10,7 @@ import pandas as pd
 from lmgeom.files import StrPath
 from lmgeom.readers.columns import ColumnSpec
 from lmgeom.readers.kinds import reads
-from lmgeom.readers.offsets import is_inside_word, other_unit
+from lmgeom.readers.offsets import is_inside_word, miscounted
 from lmgeom.readers.tables import TextTable, is_missing, one_spelling, read_table
 
 _COLUMNS = ColumnSpec(
@@ -63,12 +63,12 @@ def _own_mentions(table: TextTable) -> list[Mention]:
     texts, words = table.column("text"), [cell.strip() for cell in table.column("mention")]
     given = list(zip(texts, _offsets(table, "start"), _offsets(table, "end"), words, strict=True))
     # A row that lacks an offset gets an empty text, which has no say.
-    spans = (
+    spans = [
         ("", 0, 0, "") if start is None or end is None else (text, start, end, word)
         for text, start, end, word in given
-    )
-    if miscounted := other_unit(spans):
-        raise table.error(*miscounted)
+    ]
+    if wrong := miscounted(spans):
+        raise table.error(*wrong)
     entities = one_spelling(table.column("entity"), str)
     kinds = one_spelling(table.column("type"), str.casefold)
     mentions = []

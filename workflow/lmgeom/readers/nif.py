@@ -11,7 +11,7 @@ from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.readers.compressed import read_bytes
 from lmgeom.readers.corpus import normalise_title
-from lmgeom.readers.documents import Annotated, Mention, Span, checked, in_sentences
+from lmgeom.readers.documents import NO_ENTITY, Annotated, Mention, Span, checked, in_sentences
 from lmgeom.readers.expressions import DATE, NAME, PRONOUN, is_date, is_pronoun
 
 MAX_BYTES = 256 << 20  # a graph takes some twenty times its file's size in memory
@@ -64,7 +64,8 @@ def _index(graph: Graph, node: Node, edge: Node) -> int | None:
 
 
 def _mention(graph: Graph, phrase: Node, text: str, start: int, end: int) -> Mention:
-    addresses = sorted(map(str, graph.objects(phrase, _ITS.taIdentRef)))
+    links = map(str, graph.objects(phrase, _ITS.taIdentRef))
+    addresses = sorted(link for link in links if re.split("[/#]", link)[-1] not in NO_ENTITY)
     titles = [normalise_title(found[1]) for found in map(_TITLE.fullmatch, addresses) if found]
     entity = next(iter(titles + addresses), None)
     types = sorted(re.split("[/#]", str(kind))[-1] for kind in graph.objects(phrase, _ITS.taClassRef))

@@ -1,9 +1,10 @@
-"""Where words end, and noticing offsets that count something other than characters."""
+"""Where words end, and noticing offsets that are not counted as Python counts."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 
 # Where words or their particles run together, a neighbouring letter says nothing about where a word ends.
 _UNSPACED_SCRIPTS = (
@@ -24,6 +25,12 @@ _UNITS = {
     ),
     "UTF-8 bytes": ("utf-8", 1),
 }
+_SHIFTS = {
+    "end is the mention's last character": (0, 1),
+    "they count from 1": (-1, -1),
+    "they count from 1, and end is the mention's last character": (-1, 0),
+}
+_FEWEST_SHIFTED, _MOST_TRIED = 3, 1000
 _NO_SPAN = 3  # worse than two bad ends
 
 Span = tuple[str, int, int, str]  # text, start, end, and the mention's own text or ""
@@ -33,12 +40,36 @@ def is_inside_word(text: str, cut: int) -> bool:
     return 0 < cut < len(text) and _continues_word(text[cut - 1]) and _continues_word(text[cut])
 
 
-def other_unit(spans: Iterable[Span]) -> tuple[int, str] | None:
-    """If a file's offsets fit another unit better than characters: the first span to show it, and a message.
+def miscounted(spans: Sequence[Span]) -> tuple[int, str] | None:
+    """If a file's offsets fit another way of counting better: the first span to show it, and a message.
 
-    All spans have a say, since one that ends inside a word, such as a name before its case ending, may fit
-    another unit by chance.
+    Many spans have a say, since one that ends inside a word, such as a name before its case ending, may fit
+    another way by chance.
     """
+    return _shifted(spans) or _other_unit(spans)
+
+
+def _shifted(spans: Sequence[Span]) -> tuple[int, str] | None:
+    """Spans that quote their mention are checked against it anyway."""
+    bare = list(islice(((at, span) for at, span in enumerate(spans) if span[0] and not span[3]), _MOST_TRIED))
+    for way, (left, right) in _SHIFTS.items():
+        mended = [
+            (at, text, start, end)
+            for at, (text, start, end, _) in bare
+            if _flaws(text, start, end, "") and not _flaws(text, start + left, end + right, "")
+        ]
+        if len(mended) >= max(_FEWEST_SHIFTED, 0.8 * len(bare)):
+            at, text, start, end = mended[0]
+            return at, (
+                f"start {start} and end {end} select {text[start:end][:80]!r}, but "
+                f"{text[start + left : end + right][:80]!r} if {way}, and most spans are like it. "
+                "Count from 0, with end just past the mention. "
+                "If the spans are right, give each one's text as `mention`."
+            )
+    return None
+
+
+def _other_unit(spans: Sequence[Span]) -> tuple[int, str] | None:
     telling = [(index, span, _flaws(*span)) for index, span in enumerate(spans) if not span[0].isascii()]
     votes = []
     for unit in _UNITS:

@@ -1,4 +1,4 @@
-"""JSON Lines documents, each a `text` with a list of spans, as ELEVANT, doccano and Prodigy write them."""
+"""JSON Lines documents, each a `text` with a list of spans, as ELEVANT, doccano and spaCy write them."""
 
 import json
 from collections import Counter
@@ -7,17 +7,17 @@ from typing import Any
 
 from lmgeom.errors import InputError
 from lmgeom.files import StrPath
-from lmgeom.readers.documents import Annotated, Mention, Span, checked, in_sentences
+from lmgeom.readers.documents import NO_ENTITY, Annotated, Mention, Span, checked, in_sentences
 from lmgeom.readers.expressions import DATE, DATE_TYPES, DESCRIPTION, NAME, PRONOUN, is_pronoun
 from lmgeom.readers.lines import read_lines
 
-LISTS = ("spans", "labels", "entities", "mentions", "label")
-_IDS = ("entity_id", "kb_id", "entity")
-_UNLINKED = {"", "nil", "<nil>", "--nme--", "unknown", "quantity"}
+LISTS = ("spans", "labels", "entities", "ents", "mentions", "label")
+_IDS = ("entity_id", "kb_id", "wikidata_id", "entity")
+_UNLINKED = {*NO_ENTITY, "", "-1", "Unknown", "unknown", "UNKNOWN", "QUANTITY"}
 
 
 def read_span_lists(path: StrPath, dropped: Counter[str]) -> Iterator[Annotated]:
-    """A span's entity is its `entity_id`, `kb_id` or `entity`; in a file with none of them, its `label`."""
+    """A span's entity is its id, such as `kb_id`; in a file with no ids, its `label`."""
     documents = list(_documents(path, dropped))
     listed = [(place, text, span) for place, text, spans in documents for span in spans]
     given = [
@@ -27,7 +27,7 @@ def read_span_lists(path: StrPath, dropped: Counter[str]) -> Iterator[Annotated]
     names: dict[str, str] = {}
     for (_, _, span), (start, end) in zip(listed, checked(given), strict=True):
         span.update(start=start, end=end)
-        if (name := _field(span, "name")).lower() not in _UNLINKED:
+        if (name := _field(span, "name")) not in _UNLINKED:
             names.setdefault(_field(span, *_IDS), name)
     annotated = (
         Annotated(text, [_mention(text, span, has_ids, names) for span in _outermost(spans, dropped)])
@@ -93,7 +93,7 @@ def _mention(text: str, span: dict, has_ids: bool, names: dict[str, str]) -> Men
     start, end = span["start"], span["end"]
     if entity in ("DATE", "DATETIME") or not DATE_TYPES.isdisjoint(map(str.lower, types)):
         return Mention(start, end, text[start:end].strip(), types, DATE)
-    if entity.lower() in _UNLINKED:
+    if entity in _UNLINKED:
         return Mention(start, end, None)
     if has_ids and names.get(entity, entity) != entity:
         entity = f"{names[entity]} ({entity})"
