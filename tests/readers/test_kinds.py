@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+from lmgeom.cli.workflow import _check_configs
 from lmgeom.entities.corpus.links import write_corpus
 from lmgeom.errors import InputError
 from lmgeom.paraphrase import scorer_file
@@ -71,3 +72,19 @@ def test_a_broken_file_of_the_right_kind_gets_no_guess(tmp_path):
 def test_a_scorer_is_no_config():
     with pytest.raises(InputError, match=r"is a scorer file.*--scorer"):
         complete({"format": "lmgeom scorer", "version": 2})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--configfile=gone.yaml", "no config file gone.yaml"),
+        ("--cores 2 --configfile a.yaml paraphrase", "no config file paraphrase.*target"),
+        ("--configfile a.yaml p.tsv -n", "p.tsv looks like sentence pairs"),
+    ],
+)
+def test_every_config_of_a_run_is_checked(tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.yaml").write_text("name: a")
+    (tmp_path / "p.tsv").write_text("sentence1\tsentence2\na\tb\n")
+    with pytest.raises(InputError, match=message):
+        _check_configs(arguments.split())

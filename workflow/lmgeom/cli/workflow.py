@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from itertools import groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -53,13 +53,22 @@ def run() -> None:
 
 
 def _check_configs(arguments: list[str]) -> None:
-    """Snakemake reads them first, and could only say that one is not YAML."""
-    for option, file in pairwise(part for argument in arguments for part in argument.split("=", 1)):
-        if option in ("--configfile", "--configfiles") and not file.endswith((".yaml", ".yml")):
-            from lmgeom.readers.kinds import misplaced
+    """Snakemake reads them first. It could only say that one is not YAML, or end in a traceback."""
+    option = ""
+    for word in (part for argument in arguments for part in argument.split("=", argument[:2] == "--")):
+        if word.startswith("-"):
+            option = word
+        elif option in ("--configfile", "--configfiles"):
+            if not os.path.exists(word) or os.path.isdir(word):
+                raise InputError(
+                    f"There is no config file {word}. Check the path; if it is a target, "
+                    "put it before --configfile."
+                )
+            if not word.endswith((".yaml", ".yml")):
+                from lmgeom.readers.kinds import misplaced
 
-            if hint := misplaced(file, "config"):
-                raise InputError(f"{file} is not a config.\n{hint}")
+                if hint := misplaced(word, "config"):
+                    raise InputError(f"{word} is not a config.\n{hint}")
 
 
 @app.command()
