@@ -49,3 +49,17 @@ def test_jobs_of_one_thread_work_in_one_thread(finished):
     assert {"encode_pairs", "sweep", "encode_spans", "entity_cohesion"} <= {job.split("-")[0] for job in jobs}
     assert {threads for threads, _, _ in jobs.values()} == {1}
     assert not [job for job, (_, main, others) in jobs.items() if others > 0.05 + 0.02 * main]
+
+
+def test_libraries_whose_private_names_are_used_have_a_ceiling():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    capped = {need.name for need in map(Requirement, project["dependencies"]) if "999" not in need.specifier}
+    assert {"llvmlite", "numba", "torch", "snakemake"} <= capped
+
+
+def test_the_published_configs_avoid_what_is_known_to_fail():
+    configs = ROOT / "workflow" / "configs"
+    assert not [file.name for file in configs.glob("*.yaml") if "url: http://ixa2" in file.read_text()]
+    vectors = yaml.safe_load((configs / "paper.yaml").read_bytes())["paraphrase"]["vectors"]
+    [glove] = (entry["file"] for entry in vectors if entry["name"] == "GloVe")
+    assert glove["mirrors"][0]["checksum"] != glove["checksum"]  # the mirror's is another archive

@@ -73,6 +73,12 @@ def test_a_dead_address_stops_only_what_needs_it(served, tmp_path):
     assert re.search(ending, result.stdout, re.DOTALL), result.stdout
 
 
+def test_at_most_three_files_are_fetched_at_once(served, tmp_path):
+    output = snakemake(tmp_path, downloading(served, "gone"), *READING, cores=8).stdout
+    assert re.search(r"Provided resources: downloads=\D*3\b", output)
+    assert re.search(r"rule download:\n(    .*\n)*?    resources: .*downloads=1", output)
+
+
 def test_downloads_that_the_disk_cannot_hold_are_refused_at_once(served, tmp_path):
     (tmp_path / "served/large.tsv").write_bytes(bytes(5_000_000))
     (disk := tmp_path / "disk").mkdir()
