@@ -37,6 +37,17 @@ def test_meaning_outranks_wording(scorer):
     assert SHIPPED.stat().st_size < 10**6 and scorer.recipe.floor is None
 
 
+def test_what_the_tokenizer_folds_away_counts_only_if_it_changes_the_meaning(scorer):
+    scotland, wales = ("🏴" + "".join(chr(0xE0000 + ord(c)) for c in f"gb{x}\x7f") for x in ("sct", "wls"))
+    same = scorer.table(["The ﬁrst “ofﬁce”", "Zoe\u0308 has 5 km²"], ['The first "office"', "Zoë has 5 km2"])
+    assert same["distance"].max() < 1e-6 and not same["unread"].any()
+    other = scorer.table(
+        ["It is 10² m", "Add 101₂", f"Come on {scotland}", "I feel 🥹"],
+        ["It is 102 m", "Add 1012", f"Come on {wales}", "I feel 🫠"],
+    )
+    assert (other["distance"] > 0.1).all() and other["unread"].all()
+
+
 def test_explain_points_to_a_negation(scorer):
     explained = scorer.explain("We will go home tomorrow.", "We will not go home tomorrow.")
     unlinked = explained.links.query("a == -1")

@@ -1,6 +1,7 @@
 """What a model cannot read: the characters of a text that its token ids do not tell apart from others.
 
-They are those of unknown tokens, those that the tokenizer drops, and marks that it strips.
+They are those of unknown tokens, those that the tokenizer drops, marks that it strips, and exponents
+that it joins to their number.
 """
 
 import unicodedata
@@ -20,7 +21,11 @@ ADVICE = (
     "For text that this model cannot read, try a multilingual one, such as FacebookAI/xlm-roberta-base, "
     "or one that reads any bytes, such as FacebookAI/roberta-base."
 )
-_INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
+# Tag characters are not invisible: they tell the flag of Scotland from that of Wales.
+_INVISIBLE = regex.compile(r"(?![\U000e0020-\U000e007f])[\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
+_SMALL_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉"
+# km² and H₂O mean the same with plain digits, but 10² does not.
+_AFTER_NO_NUMBER = regex.compile(rf"(?<![\d{_SMALL_DIGITS}])[{_SMALL_DIGITS}]+")
 _NOT_CONTENT = regex.compile(r"[\s\p{P}\p{Cc}\p{Default_Ignorable_Code_Point}]")
 # After NFC, a combining mark of this block that stands alone shows stress.
 _ACCENTED = regex.compile(r"[\p{Latin}\p{Greek}][\u0300-\u036f]+|[\u0300-\u036f]")
@@ -42,7 +47,7 @@ class Unread:
         unusual = [text for text, whole in enumerate(texts) if not whole.isascii()]
         lost = _lost_characters(tokenizer, set().union(*(texts[text] for text in unusual)))
         accents = {c for c in lost if _ACCENTED.fullmatch(unicodedata.normalize("NFD", c))}
-        letters = lost - accents
+        letters = lost - accents - set(_SMALL_DIGITS)
         unread = cls(reasons=dict.fromkeys(np.flatnonzero(known == 0).tolist(), NO_KNOWN_WORD))
         for text in sorted({*unusual, *np.flatnonzero(unknown).tolist()}):
             whole, part = texts[text], tokens.of(text)
@@ -100,20 +105,20 @@ class Unread:
 
 
 def _without_mere_accents(text: str, accents: set[str]) -> str:
-    """Each is replaced by one character, so that positions hold."""
+    """Each is replaced by one character, so that positions hold. So are harmless small digits."""
 
     def blanked(found: regex.Match) -> str:
         matters = _SYLLABLE.fullmatch(unicodedata.normalize("NFD", found[0]))
         return found[0] if matters else "".join("_" if c in accents else c for c in found[0])
 
-    return regex.sub(r"\w+", blanked, text)
+    return regex.sub(r"\w+", blanked, _AFTER_NO_NUMBER.sub(lambda found: " " * len(found[0]), text))
 
 
 def _lost_characters(tokenizer: Tokenizer, characters: set[str]) -> set[str]:
-    """Those that give the tokens of nothing at all, or of their own letter without its marks."""
+    """Those that give the tokens of nothing at all, of their bare letter, or of a plain digit."""
     tried = sorted(c for c in characters if not c.isascii() and not _INVISIBLE.match(c))
     bare = [regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", c)) for c in tried]
-    plainer = [unicodedata.normalize("NFC", rest) for rest in bare]
+    plainer = [unicodedata.normalize("NFKC" if rest in _SMALL_DIGITS else "NFC", rest) for rest in bare]
     tokens = tokenizer([*tried, *("" if rest == c else rest for c, rest in zip(tried, plainer, strict=True))])
     ids = np.split(tokens.ids, tokens.bounds[1:-1])
     return {c for place, c in enumerate(tried) if np.array_equal(ids[place], ids[len(tried) + place])}
