@@ -27,6 +27,14 @@ def test_unrelated_sentences_stay_apart_though_the_data_held_none(tiny_model, cl
     assert method != "fitted" or unrelated["probability"].max() < 0.5
 
 
+def test_a_fit_that_says_yes_to_all_its_pairs_says_no_to_unrelated_ones(tiny_model, close):
+    first = close[0][:24]
+    second = [f"{text} so" for text in first]
+    scorer = PairScorer(tiny_model).fit(first, second, np.arange(24) >= 5)
+    assert set(scorer.table(first, second)["paraphrase"]) == {"yes"}
+    assert scorer.table(first[:20], close[0][::-1][:20])["probability"].max() <= 0.25
+
+
 def test_data_that_holds_unrelated_sentences_needs_no_floor(tiny_model, close):
     first = close[0][:30]
     second = [f"{text} so" for text in first[:15]] + close[0][::-1][:15]

@@ -53,8 +53,10 @@ class Dev:
     def folds(self) -> list[np.ndarray]:
         return folds(linked_groups(self.sentences.table)[self.scored], self.seed)
 
-    def judged(self, recipe: Recipe, distance: np.ndarray, held_out: float = np.nan) -> Recipe:
-        """`recipe` with the record of how its `distance` did here, and on held-out folds."""
+    def judged(
+        self, recipe: Recipe, distance: np.ndarray, held_out: float = np.nan, no_from: float = 0
+    ) -> Recipe:
+        """`recipe` with the record of how its `distance` did here and on held-out folds, and a `Floor`."""
         record = {
             "pairs": len(distance),
             "unscored": int((~self.scored).sum()),
@@ -69,7 +71,7 @@ class Dev:
             )
         if np.isnan(held_out):
             record["not_held_out"] = self._why_not_held_out()
-        floor = Floor.fit(self.sentences, self.scored, self.gold, distance, self.seed)
+        floor = Floor.fit(self.sentences, self.scored, self.gold, distance, self.seed, no_from)
         return replace(recipe, dev=record, floor=floor, origin=f"tuned on {len(distance):,} labelled pairs")
 
     def _why_not_held_out(self) -> str:

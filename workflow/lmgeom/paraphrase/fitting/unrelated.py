@@ -28,21 +28,23 @@ class Floor:
 
     @classmethod
     def fit(
-        cls, dev: Sentences, scored: np.ndarray, gold: "Gold", distance: np.ndarray, seed: int
+        cls, dev: Sentences, scored: np.ndarray, gold: "Gold", distance: np.ndarray, seed: int, no_from: float
     ) -> "Floor | None":
-        """None if dev itself shows that the fit puts unrelated sentences far apart."""
+        """None if dev itself shows that the fit puts unrelated sentences far apart.
+
+        `no_from` is where the method's answer turns to no. A weak fit may say yes to every pair of dev.
+        """
         pairs = dev.pairs[scored]
         seen = shared_wording(dev, pairs)
         strangers = shared_wording(dev, np.random.default_rng(seed).choice(pairs.ravel(), (_RANDOM_PAIRS, 2)))
         unrelated = float(np.quantile(strangers[strangers < 0.5], 0.95)) if strangers.min() < 0.5 else 0.25
         unlike = gold.values < gold.values.mean()
         far = distance[unlike & (seen <= unrelated)]
-        if len(far) >= _ENOUGH_UNRELATED * unlike.sum() and np.quantile(far, 0.1) > np.median(
-            distance[~unlike]
-        ):
+        near = max(np.median(distance[~unlike]), no_from)
+        if len(far) >= _ENOUGH_UNRELATED * unlike.sum() and np.quantile(far, 0.1) > near:
             return None
         start = float(np.clip(np.quantile(seen[~unlike], 0.002), *(unrelated + _MARGINS)))
-        return cls(start, (start + unrelated) / 2, float(distance.max()))
+        return cls(start, (start + unrelated) / 2, max(float(distance.max()), 2 * no_from))
 
     def applied(self, distance: np.ndarray, sentences: Sentences) -> np.ndarray:
         shared = shared_wording(sentences, sentences.pairs)

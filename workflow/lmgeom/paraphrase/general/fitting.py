@@ -63,7 +63,9 @@ def fit_general(draft: Recipe, dev_sets: Sequence[Dev]) -> Recipe:
     if _keeps_unrelated_apart(recipe, first, rng):
         return recipe
     # A model too weak for that gets the other methods' floor, which needs no model.
-    return replace(recipe, floor=Floor.fit(first.sentences, kept[0], gold, distances, first.seed))
+    return replace(
+        recipe, floor=Floor.fit(first.sentences, kept[0], gold, distances, first.seed, no_from=0.5)
+    )
 
 
 def fit_networks(

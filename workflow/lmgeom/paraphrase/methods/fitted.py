@@ -50,7 +50,9 @@ class Fitted(Anchored):
         [dev] = dev_sets
         linear, held_out = fit_linear(_features(dev.terms), dev.gold, dev.folds)
         recipe = replace(draft, learnt=asdict(linear))
-        return dev.judged(recipe, self.distance(dev.terms, recipe), held_out)
+        return dev.judged(
+            recipe, self.distance(dev.terms, recipe), held_out, math.log(2) if linear.binary else 0
+        )
 
     def distance(self, terms: Terms, recipe: Recipe) -> np.ndarray:
         import numpy as np
