@@ -39,8 +39,21 @@ def test_fit_then_score(tiny_model, tmp_path):
     scores = table(lmgeom("score", EXAMPLE / "test.tsv", "--scorer", scorer))
     assert len(scores) == 130
     assert scores["probability"].between(0, 1).all()
-    with pytest.raises(InputError, match="already fixes --alpha"):
+    with pytest.raises(InputError, match="already fixes the choice of alpha"):
         lmgeom("score", EXAMPLE / "test.tsv", "--scorer", scorer, "--alpha", 0.5)
+
+
+def test_a_fit_on_several_files_gives_each_its_figure(tiny_model, tmp_path):
+    pairs, scorer = (
+        pd.read_csv(EXAMPLE / "dev.tsv", sep="\t")[["sentence1", "sentence2"]],
+        tmp_path / "s.json",
+    )
+    pairs[:12].assign(label=[0, 1] * 6).to_csv(labelled := tmp_path / "a.csv", index=False)
+    pairs[12:24].assign(score=range(12)).to_csv(graded := tmp_path / "b.csv", index=False)
+    said = lmgeom("fit", labelled, graded, "-o", scorer, "--model", tiny_model, "--method=general").stderr
+    dev = PairScorer.load(scorer).recipe.dev
+    assert f"auc {dev['value']:.4f} on {labelled}, and {dev['sets'][str(labelled)]:.4f} on held-out" in said
+    assert f"spearman {dev['sets'][str(graded)]:.4f} on held-out folds of {graded}" in said
 
 
 def test_explain(tiny_model, tmp_path):
@@ -91,11 +104,23 @@ def test_parallel_files_with_several_references(tmp_path):
         app, ["score", "-", str(first), "--method=edit", "--mean"], input=texts.read_text()
     )
     assert piped.stdout == "0.625\n"
-    against = PairScorer(method="edit").against(["a b", "c"], [["a x", "c"], ["a b", "d"]])
+    against = PairScorer(method="edit").against(iter(["a b", "c"]), [["a x", "c"], ["a b", "d"]])
     assert against[["distance", "reference"]].to_numpy().tolist() == [[0, 2], [0, 1]]
+    with pytest.raises(InputError, match=r"references\[0\] must be a list"):
+        PairScorer(method="edit").against(["a", "b"], ["c", "d"])
     first.write_text("one line\n")
     with pytest.raises(InputError, match=r"has 3 lines, but .* has 1"):
         lmgeom("score", texts, first, "--method", "edit")
+
+
+def test_nothing_to_score_is_no_result(tmp_path):
+    (blank := tmp_path / "blank").write_text("\n")
+    (empty := tmp_path / "empty").write_text("")
+    with pytest.raises(InputError, match="no mean, since 1 of 1 pairs have no distance: empty sentence"):
+        lmgeom("score", blank, blank, "--method=edit", "--mean")
+    for files in ([empty], [blank, "--queries", empty], [empty, "--queries", blank]):
+        with pytest.raises(InputError, match=f"{empty} is empty"):
+            lmgeom("nearest", *files, "--method=edit")
 
 
 def test_other_columns_reach_the_output_and_unread_text_is_counted(tiny_model, tmp_path):

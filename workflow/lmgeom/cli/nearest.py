@@ -8,6 +8,7 @@ import typer
 
 from lmgeom.cli.options import Device, Model, Output, Precision, Revision, emit
 from lmgeom.cli.scorers import Cased, Method, Options, Scorer, Vectors, given_choices, open_scorer, tell
+from lmgeom.errors import InputError
 from lmgeom.outputs import check_outputs
 
 app = typer.Typer()
@@ -35,11 +36,14 @@ def nearest(
     import numpy as np
     import pandas as pd
 
-    from lmgeom.readers.lines import read_lines
+    from lmgeom.readers.lines import read_lines, source_name
 
     check_outputs([output], [texts, queries, scorer, vectors])
     known = read_lines(texts)
-    asked = read_lines(queries) if queries else known
+    asked = read_lines(queries) if queries and queries != texts else known
+    if not (known and asked):
+        empty = queries if queries and known else texts
+        raise InputError(f"{source_name(empty)} is empty. Check the step that wrote it.")
     choices = given_choices(option, method=method, revision=revision, cased=cased)
     chosen = open_scorer(
         scorer, choices, output, model=model, vectors=vectors, device=device, precision=precision

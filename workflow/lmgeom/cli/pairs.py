@@ -94,13 +94,16 @@ def score(
         shown[free_name(name, list(shown))] = table[name]
     if len(files) > 2:
         shown = nearest_reference(shown, len(files) - 1)
-    distances = shown["distance"]
+    distances, static = shown["distance"], chosen.recipe.vectors not in (None, "model")
+    if mean and not distances.count():
+        raise InputError(f"there is no mean, since {'; '.join(_caveats(shown, static))}")
     if mean:
         write_output(f"{distances.mean():.6g}\n".encode(), output)
     else:
         emit(shown, output)
-    tell(f"mean distance {distances.mean():.4f} over {distances.count():,} pairs")
-    for line in _caveats(shown, static=chosen.recipe.vectors not in (None, "model")):
+    if distances.count():
+        tell(f"mean distance {distances.mean():.4f} over {distances.count():,} pairs")
+    for line in _caveats(shown, static):
         tell(line)
 
 
@@ -152,15 +155,8 @@ def fit(
         None, choices, output, model=model, vectors=vectors, device=device, precision=precision
     )
     chosen.fit_pairs(tables, seed).save(output)
-    dev = chosen.recipe.dev
-    held_out = (
-        f", and {dev['cross_validated']:.4f} on held-out folds" if dev["cross_validated"] is not None else ""
-    )
-    tell(f"{chosen.signature}\n{dev['metric']} {dev['value']:.4f} on these pairs{held_out}")
-    if "not_held_out" in dev:
-        tell(f"That figure is optimistic. No pairs could be held out, since {dev['not_held_out']}.")
-    if dev["unscored"]:
-        tell(f"{dev['unscored']:,} pairs have no distance and were left out")
+    for line in (chosen.signature, *_figures(chosen.recipe.dev, tables)):
+        tell(line)
 
 
 @app.command()
@@ -206,6 +202,23 @@ def list_methods() -> None:
             sep="\n",
             end="\n" * bool(options),
         )
+
+
+def _figures(dev: dict, tables: "dict[str, pd.DataFrame]") -> Iterable[str]:
+    """How a fit did. The main figures are those of the first table."""
+    from lmgeom.paraphrase.evaluation.ranking import Gold
+
+    first, *others = tables
+    line = f"{dev['metric']} {dev['value']:.4f} on {first if others else 'these pairs'}"
+    held_out = dev["cross_validated"]
+    yield line if held_out is None else f"{line}, and {held_out:.4f} on held-out folds"
+    if "not_held_out" in dev:
+        yield f"That figure is optimistic. No pairs could be held out, since {dev['not_held_out']}."
+    for name in others:
+        if (held_out := dev.get("sets", {}).get(name)) is not None:
+            yield f"{Gold.of(tables[name], name).metric} {held_out:.4f} on held-out folds of {name}"
+    if dev["unscored"]:
+        yield f"{dev['unscored']:,} pairs have no distance and were left out"
 
 
 def _caveats(scores: "pd.DataFrame", static: bool) -> Iterable[str]:

@@ -57,8 +57,10 @@ def open_scorer(file: Path | None, given: dict, output: Path | None, **common: A
     from lmgeom.paraphrase.scorer import PairScorer
 
     if file:
-        if fixed := [f"--{name}" for name in given if name != "method"]:
-            raise InputError(f"--scorer already fixes {' and '.join(fixed)}; give one or the other")
+        if fixed := [name for name in given if name != "method"]:
+            raise InputError(
+                f"--scorer already fixes the choice of {' and '.join(fixed)}; give one or the other"
+            )
         scorer = PairScorer.load(file, **given, **common)
     else:
         if "heads" in given:

@@ -184,7 +184,9 @@ class Method(_Declared):
 
     def links(self, batch: Batch) -> dict[str, np.ndarray]:
         """The columns of `Alignment.links`, for a batch of one pair."""
-        raise InputError(f"{self.name} has no plan between the model's tokens to draw; try anchored or wmd")
+        raise InputError(
+            f"{self.name} has no plan between the model's tokens to draw; try general, anchored or wmd"
+        )
 
     # How a search can skip most pairs
 

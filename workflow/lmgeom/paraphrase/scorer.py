@@ -156,11 +156,15 @@ class PairScorer:
 
         `references` holds one or more lists, each with a reference for every text.
         """
-        if isinstance(references, str) or not len(references):
-            raise InputError("references must hold one or more lists, each with a reference for every text")
-        sets = [as_pairs(texts, one_set) for one_set in references]
-        pairs = {name: np.concatenate([one_set[name] for one_set in sets]) for name in sets[0]}
-        return nearest_reference(self.score_pairs(pairs, "text"), len(sets))
+        texts = checked_texts(texts, "texts")
+        sets = [checked_texts(one_set, f"references[{n}]") for n, one_set in enumerate(references)]
+        if set(map(len, sets)) != {len(texts)}:
+            raise InputError(
+                f"references must hold one or more lists, each with a reference for all {len(texts)} texts"
+            )
+        pairs = as_pairs(texts * len(sets), [text for one_set in sets for text in one_set])
+        pairs["row"] = np.tile(pairs["row"][: len(texts)], len(sets))
+        return nearest_reference(self.score_pairs(pairs, "pair"), len(sets))
 
     def nearest(
         self, queries: Sequence[str], texts: Sequence[str] | None = None, k: int = 10
@@ -177,9 +181,13 @@ class PairScorer:
             lists["texts"] = checked_texts(texts, "texts")
         pairs = as_pairs(*[[text for given in lists.values() for text in given]] * 2)
         pairs["row"] = np.array(
-            [f"{n + 1} of {name}" for name, given in lists.items() for n in range(len(given))]
+            [
+                f"{n + 1}{f' of the {name}' * (texts is not None)}"
+                for name, given in lists.items()
+                for n in range(len(given))
+            ]
         )
-        sentences = self._prepare(self.recipe.method, pairs, "text")
+        sentences = self._prepare(self.recipe.method, pairs, "entry")
         first, rest = np.split(sentences.pairs[:, 0], [len(lists["queries"])])
         k = max(0, min(k, len(first) - 1 if texts is None else len(rest)))
         return nearest(self.recipe, sentences, first, first if texts is None else rest, k, texts is None)

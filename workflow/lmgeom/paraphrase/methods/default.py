@@ -61,4 +61,4 @@ class Default(Anchored):
         )
         figures = {dev.name: round(value, 4) for dev, value in zip(dev_sets, metrics, strict=True)}
         origin = f"chosen on the dev sets of {' and '.join(figures)}"
-        return replace(recipe, dev=recipe.dev | {"sets": figures}, origin=origin)
+        return replace(recipe, dev=recipe.dev | {"on_each": figures}, origin=origin)
