@@ -12,6 +12,7 @@ from lmgeom.paraphrase import scorer_file
 from lmgeom.pipeline.config import complete
 from lmgeom.readers.entity_types import read_types
 from lmgeom.readers.pairs import read_pairs
+from lmgeom.readers.parallel import read_parallel
 from lmgeom.readers.vectors import read_vectors
 from tiny import EXAMPLE, ROOT
 from wikilinks_writer import write_shard
@@ -22,6 +23,8 @@ DUMP = (
 FILES = {
     "pairs.tsv": ("sentence pairs", (EXAMPLE / "dev.tsv").read_bytes()),
     "pairs.jsonl": ("sentence pairs", b'{"id": 1, "sentence1": "a", "sentence2": "b", "label": 1}\n'),
+    "sts.csv": ("sentence pairs", b"main-news\tMSRpar\t2012test\t0001\t4.400\tIt is.\tSo it is.\n"),
+    "lines.txt": ("a text on each line", b"It rained, and we left.\nWho knew?\n"),
     "glove.txt": ("word vectors", b"the 0.1 -0.2 0.3\nof 0.4 0.5 0.6\n"),
     "fasttext.vec": ("word vectors", b"2 3\nthe 0.1 -0.2 0.3\nof 0.4 0.5 0.6\n"),
     "scorer.json": ("a scorer", b'{\n "format": "lmgeom scorer",\n "version": 1\n}\n'),
@@ -67,6 +70,15 @@ def test_a_broken_file_of_the_right_kind_gets_no_guess(tmp_path):
     with pytest.raises(InputError, match="maybe") as error:
         read_pairs(tmp_path / "p.tsv")
     assert "looks like" not in str(error.value)
+
+
+@pytest.mark.parametrize("header", ["sentence1\tsentence2", "pair_ID,sentence_A,sentence_B"])
+def test_a_table_of_pairs_is_never_taken_for_lines(tmp_path, header):
+    (tmp_path / "a.txt").write_text("Compare sentence1 with sentence2.\nb\n")
+    (tmp_path / "table").write_text(f"{header}\nrow\n")
+    assert len(read_parallel([tmp_path / "a.txt"] * 2)) == 2
+    with pytest.raises(InputError, match="table is a table of pairs"):
+        read_parallel([tmp_path / "a.txt", tmp_path / "table"])
 
 
 def test_a_scorer_is_no_config():

@@ -11,6 +11,7 @@ from lmgeom.errors import InputError
 from lmgeom.files import StrPath
 from lmgeom.readers.compressed import open_bytes
 from lmgeom.readers.formats import format_of
+from lmgeom.readers.pair_columns import STSB_ROW
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -27,6 +28,7 @@ _PLACES = {
     "dump": "a MediaWiki dump. Give it to `lmgeom cohesion`, or as `entities.dump` in a config",
     "wikilinks": "a Wikilinks shard. List it under `entities.wikilinks` in a config",
     "types": "entities' types. Give it as --types, or list it under `entities.types` in a config",
+    "lines": "a text on each line. Give it to `lmgeom score` with a second such file, or to `lmgeom nearest`",
 }
 
 
@@ -35,14 +37,19 @@ def _header_with(*names: str) -> str:
     return r"(?i)\A" + "".join(rf"""(?=(?:.*[\t,;{{])? *"?(?:{name})"? *(?:[\t,;:\r]|$))""" for name in names)
 
 
+PAIRS_START = (
+    _header_with("sentence[ _]?[1a]|question1|#1 string", "sentence[ _]?[2b]|question2|#2 string")
+    + rf"|\A{STSB_ROW.pattern}"
+)
 _STARTS = {
     "scorer": r'\A\s*\{[^{]*"format"\s*:\s*"lmgeom scorer"',
     "config": r"^(?:paraphrase|entities):\s*(?:[{#]|$)",
-    "pairs": _header_with("sentence[ _]?[1a]|question1|#1 string", "sentence[ _]?[2b]|question2|#2 string"),
+    "pairs": PAIRS_START,
     "mentions": _header_with("text|sentence", "entity|target_word"),
     "types": _header_with("entity", "type") + r"|\A(?:#.*\n)*<\S+> <\S+#type> <http://dbpedia",
     "vectors": r"\A\d+ \d+ *\r?\n\S+ |\A\S+(?: -?\d+\.\d+(?:[eE][-+]?\d+)?){2,} *\r?$",
     "wikilinks": r"\A\x08\x00\x01[\s\S]{4}\x0b\x00\x02",  # Thrift: a document's number, and then its address
+    "lines": r"\A(?:\w(?:[^\t\n,;|]|[,;] )*[.!?]\r?\n){2}",
 }
 
 

@@ -19,7 +19,7 @@ _PUBLISHED = {
         "entailmentlabel": "category",
     },
 }
-_STSB_ROW = re.compile(r"([^\t]*\t){3}\d+\t\d([.,]\d+)?\t[^\t]*\t")
+STSB_ROW = re.compile(r"([^\t]*\t){3}\d+\t\d([.,]\d+)?\t[^\t]*\t")
 
 
 class _PairSpec(ColumnSpec):
@@ -71,4 +71,4 @@ def pair_spec(columns: Mapping[str, str | int] | None, sentences: bool = True) -
 def _stsb_names(first_line: str) -> list[str] | None:
     # The benchmark's own numbers start again in each source file, so they don't identify a pair.
     names = ["genre", "file", "year", "number", "score", "sentence1", "sentence2"]
-    return names if _STSB_ROW.match(first_line) else None
+    return names if STSB_ROW.match(first_line) else None
