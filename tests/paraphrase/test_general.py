@@ -1,6 +1,7 @@
 """The general distance against a plain reading of its formula, and the properties that it promises."""
 
 import json
+import shutil
 from dataclasses import replace
 from itertools import product
 
@@ -189,3 +190,16 @@ def test_calibration_finds_the_truth_and_never_trusts_unrelated_texts():
 def test_another_model_needs_a_fit(tiny_model):
     with pytest.raises(InputError, match="lmgeom fit --method general"):
         PairScorer(tiny_model, General).score(["a"], ["b"])
+
+
+def test_a_copy_of_the_model_must_pool_as_it_did(scorer, tiny_model, tmp_path):
+    scorer.save(path := tmp_path / "scorer.json")
+    copy = shutil.copytree(tiny_model, tmp_path / "copy")
+    kinds = ("Transformer", "Pooling")
+    (copy / "modules.json").write_text(
+        json.dumps([{"type": f"sentence_transformers.models.{kind}", "path": kind} for kind in kinds])
+    )
+    (copy / "Pooling").mkdir()
+    (copy / "Pooling/config.json").write_text('{"pooling_mode": "cls"}')
+    with pytest.raises(InputError, match=r"pooled by mean, but .* gives cls"):
+        PairScorer.load(path, model=copy).score(["new york"], ["city"])

@@ -30,7 +30,8 @@ _RANDOM_PAIRS, _FAR = 200, 0.7
 def fit_general(draft: Recipe, dev_sets: Sequence[Dev]) -> Recipe:
     first, rng = dev_sets[0], np.random.default_rng(dev_sets[0].seed)
     # Evidence comes from the basis as the file will hold it, rounded.
-    draft = replace(draft, learnt={"arrays": Learnt(_basis(draft, dev_sets, rng), {}, {}).encoded()})
+    basis = Learnt(_basis(draft, dev_sets, rng), {}, {}).encoded()
+    draft = replace(draft, learnt=draft.learnt | {"arrays": basis})
     samples = _samples(dev_sets, MOST_TOKENS, rng)
     data_sets, kept = zip(*map(partial(_examples, draft), dev_sets, samples), strict=True)
     folds = [
@@ -59,7 +60,8 @@ def fit_general(draft: Recipe, dev_sets: Sequence[Dev]) -> Recipe:
     if figures[first.name] is None:
         record["not_held_out"] = "shared sentences link most of them into a few groups"
     origin = f"fitted on {pairs:,} pairs of {', '.join(figures)}"
-    recipe = replace(draft, learnt={"arrays": learnt.encoded(), "log_odds": ends}, dev=record, origin=origin)
+    stored = draft.learnt | {"arrays": learnt.encoded(), "log_odds": ends}
+    recipe = replace(draft, learnt=stored, dev=record, origin=origin)
     if _keeps_unrelated_apart(recipe, first, rng):
         return recipe
     # A model too weak for that gets the other methods' floor, which needs no model.

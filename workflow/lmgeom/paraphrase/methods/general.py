@@ -43,6 +43,12 @@ class General(Method):
     def summarise(self, batch: Batch) -> list:
         from lmgeom.paraphrase.general.batches import summarise
 
+        fitted, found = batch.recipe.learnt["pooling"], _pooling(batch.model)
+        if found != fitted:
+            raise InputError(
+                f"this scorer was fitted on vectors pooled by {fitted}, but {batch.model.name} gives "
+                f"{found}. Copy the model's whole folder, with its pooling files, or fit again."
+            )
         return summarise(batch)
 
     def terms(self, batch: Batch) -> dict:
@@ -94,10 +100,10 @@ class General(Method):
         from lmgeom.paraphrase.general.learnt import decoded
 
         ends = recipe.learnt["log_odds"]
-        if recipe.identity is None or not (
-            ends is None or (len(ends) == 2 and all(map(math.isfinite, ends)))
-        ):
-            raise ValueError("it needs its model's identity, and two log-odds or none")
+        if recipe.identity is None or "pooling" not in recipe.learnt:
+            raise ValueError("it needs its model's identity and pooling")
+        if not (ends is None or (len(ends) == 2 and all(map(math.isfinite, ends)))):
+            raise ValueError("it needs two log-odds or none")
         decoded(recipe.learnt["arrays"]).check(recipe.identity.width, len(recipe.heads))
 
     def fit(self, draft: Recipe, dev_sets: Sequence[Dev]) -> Recipe:
@@ -105,6 +111,12 @@ class General(Method):
 
         model = dev_sets[0].sentences.model
         assert model is not None
-        return fit_general(
-            replace(draft, heads=tuple(model.head_labels(model.hidden_state("late")))), dev_sets
-        )
+        heads = tuple(model.head_labels(model.hidden_state("late")))
+        return fit_general(replace(draft, heads=heads, learnt={"pooling": _pooling(model)}), dev_sets)
+
+
+def _pooling(model: Model) -> str:
+    """It is no part of a model's identity, and `save_pretrained` loses it. Lengths are never read."""
+    from lmgeom.paraphrase.batch import pooling_of
+
+    return pooling_of(model).description.removesuffix(", normalize")
