@@ -46,10 +46,11 @@ def test_shards_map_back_to_the_very_same_values(tiny_model, tmp_path):
 
 def test_batches_hold_each_text_once_and_keep_their_budget():
     lengths = np.random.default_rng(0).integers(0, 90, 500)
-    batches = batch_by_length(lengths, 256)
+    batches = batch_by_length(lengths, 256, padding=9)
     assert sorted(np.concatenate(batches)) == list(np.flatnonzero(lengths))
     assert max(len(batch) * lengths[batch].max() for batch in batches) <= 256
-    unpadded = batch_by_length(lengths, 256, may_pad=False)
+    assert max(np.sum(lengths[batch].max() - lengths[batch]) for batch in batches) in range(1, 10)
+    unpadded = batch_by_length(lengths, 256, padding=0)
     assert sorted(np.concatenate(unpadded)) == list(np.flatnonzero(lengths))
     assert all(np.ptp(lengths[batch]) == 0 for batch in unpadded)
 

@@ -23,6 +23,11 @@ def choose_device(name: str) -> torch.device:
     return torch.device(("cuda" if "cuda" in choices else "cpu") if name == "auto" else name)
 
 
+def has_onednn() -> bool:
+    """Torch's usual routines are slow on AMD's processors, and have no quick 8-bit product for AVX2."""
+    return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
 def precision_in_force(device: str | torch.device, precision: str) -> str:
     """`precision`, or a name such as "float32 with tf32 products" where torch has been told to round those.
 

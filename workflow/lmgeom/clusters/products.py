@@ -3,13 +3,10 @@
 import torch
 from torch.nn.functional import pad
 
+from lmgeom.devices import has_onednn
+
 # Without VNNI, products of bytes are summed in pairs in 16 bits, where 2 × 255 × 63 just fits.
 VECTOR_LEVELS, CENTROID_LEVELS = 127, 63
-
-
-def has_onednn() -> bool:
-    """Torch's usual routines are slow on AMD's processors, and have no quick 8-bit product for AVX2."""
-    return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
 def multiply(vectors: torch.Tensor, centroids: torch.Tensor) -> torch.Tensor:

@@ -18,6 +18,7 @@ from lmgeom.progress import bar
 PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
 # A CPU is fastest while a batch fits its cache; a GPU needs large batches to fill it.
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
+_BATCH_PADDING = {"cpu": 80, "cuda": 16384}  # tokens that cost about what one more batch would
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,8 @@ class Encoder:
         """
         squares = sum(layer <= attention_layers for layer in self.model.attention_layers)
         self._trial.check_available(states, squares)
-        budget = _BATCH_TOKENS[self.device.type]
-        batches = batch_by_length(tokens.lengths, budget, self._may_pad)[shard::shards]
+        padding = _BATCH_PADDING[self.device.type] if self._may_pad else 0
+        batches = batch_by_length(tokens.lengths, _BATCH_TOKENS[self.device.type], padding)[shard::shards]
 
         def attempt(texts: np.ndarray) -> Batch | np.ndarray:
             try:
@@ -101,15 +102,15 @@ class Encoder:
         return torch.from_numpy(ids).long().to(self.device), torch.from_numpy(mask).long().to(self.device)
 
 
-def batch_by_length(lengths: np.ndarray, budget: int, may_pad: bool = True) -> list[np.ndarray]:
-    """Group the non-empty texts, shortest first, so that a padded batch has about `budget` tokens."""
+def batch_by_length(lengths: np.ndarray, budget: int, padding: int) -> list[np.ndarray]:
+    """Group the non-empty texts, shortest first, into batches of `budget` tokens, `padding` among them."""
     order = np.argsort(lengths, kind="stable")
     order = order[lengths[order] > 0]
     batches, end, ordered = [], len(order), lengths[order]
     while end:
         longest = int(ordered[end - 1])
-        earliest = 0 if may_pad else int(np.searchsorted(ordered, longest))
-        start = max(earliest, end - max(1, budget // longest))
+        fitting = ordered[max(0, end - max(1, budget // longest)) : end]
+        start = end - np.count_nonzero(np.cumsum(longest - fitting[::-1]) <= padding)
         batches.append(order[start:end])
         end = start
     return batches[::-1]

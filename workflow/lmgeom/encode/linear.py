@@ -7,6 +7,8 @@ ships, uses the widest vectors of either maker, and can lay a frozen weight out 
 import torch
 from transformers.pytorch_utils import Conv1D
 
+from lmgeom.devices import has_onednn
+
 
 class _PackedLinear(torch.nn.Module):
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
@@ -21,7 +23,7 @@ class _PackedLinear(torch.nn.Module):
 
 
 def pack_linear_layers(network: torch.nn.Module) -> None:
-    if not (torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"):
+    if not has_onednn():
         return
     for parent in list(network.modules()):
         for name, child in list(parent.named_children()):
