@@ -148,6 +148,14 @@ def test_explain_in_the_terminal(tiny_model):
     assert float(lines[2].split()[2]) == pytest.approx(float(lines[0].split()[1]), abs=1e-3)
 
 
+def test_explain_counts_special_tokens_with_the_rest(tiny_model):
+    options = ["--model", tiny_model, "--method=wmd", "--layer=2"]
+    head, _, *rows = lmgeom("explain", "york", "dog", *options).stdout.splitlines()
+    assert [row.split()[:2] for row in rows if "rest" not in row] == [["york", "dog"]]
+    shares = [float(row.split()[2]) for row in rows]
+    assert sum(shares) == pytest.approx(float(head.split()[1]), abs=2e-3)
+
+
 @pytest.mark.parametrize("command", ["score", "fit"])
 def test_no_input_of_a_scorer_is_overwritten(tiny_model, tmp_path, command):
     vectors, pairs = tmp_path / "v.txt", EXAMPLE / "dev.tsv"
@@ -179,3 +187,5 @@ def test_nearest(tmp_path):
         "nearest", tmp_path / "texts", "--queries", tmp_path / "queries", "-k", 2, "--method=edit"
     )
     assert table(result)["sentence2"].tolist() == ["x y", "a b c d"]
+    with pytest.raises(InputError, match="is a table of pairs"):
+        lmgeom("nearest", EXAMPLE / "dev.tsv", "--method=edit")

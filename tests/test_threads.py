@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 import torch
@@ -37,6 +38,22 @@ def test_a_failure_reaches_the_caller_and_leaves_torch_as_it_was():
     with pytest.raises(ZeroDivisionError):
         list(map_on(CPU, lambda piece: 1 / piece, range(-9, 9), 3))
     assert torch.get_num_threads() == usual
+
+
+def test_a_worker_drops_its_inner_pieces_once_the_caller_has_failed():
+    begun, done = threading.Event(), []
+
+    def step(number):
+        begun.set()
+        time.sleep(0.01)
+        done.append(number)
+
+    def work(piece):
+        return list(map_on(CPU, step, range(1000))) if piece else begun.wait() / 0
+
+    with pytest.raises(ZeroDivisionError):
+        list(map_on(CPU, work, [0, 1], 2))
+    assert len(done) < 1000
 
 
 def test_a_schedulers_limit_comes_first(monkeypatch):

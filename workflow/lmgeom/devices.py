@@ -64,7 +64,7 @@ def map_on(
         torch.set_num_threads(threads // workers)
 
     if workers <= 1 and threads == usual:
-        yield from map(work, pieces)
+        yield from map_in_threads(work, pieces, 1)
         return
     try:
         if workers == 1:

@@ -72,6 +72,8 @@ def _in_pool(
 
 
 def _interruptible(work: Callable[[Piece], Result], piece: Piece) -> Result:
+    if getattr(_worker, "stop", b"\0")[0]:  # a worker's own piece may be made of many
+        raise CancelledError
     try:
         return work(piece)
     except SystemError as error:  # what numba makes of a Ctrl-C that came while compiled code ran

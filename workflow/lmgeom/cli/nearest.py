@@ -36,11 +36,12 @@ def nearest(
     import numpy as np
     import pandas as pd
 
-    from lmgeom.readers.lines import read_lines, source_name
+    from lmgeom.readers.lines import source_name
+    from lmgeom.readers.parallel import read_texts
 
     check_outputs([output], [texts, queries, scorer, vectors])
-    known = read_lines(texts)
-    asked = read_lines(queries) if queries and queries != texts else known
+    known = read_texts(texts)
+    asked = read_texts(queries) if queries and queries != texts else known
     if not (known and asked):
         empty = queries if queries and known else texts
         raise InputError(f"{source_name(empty)} is empty. Check the step that wrote it.")

@@ -15,14 +15,17 @@ def text_width(token: str) -> int:
 
 def alignment_text(alignment: Alignment) -> str:
     links, total = alignment.links.sort_values("share", ascending=False, kind="stable"), alignment.distance
-    shown = links[links["share"] > max(_LEAST_SHARE * total, 0)][:_MOST_ROWS]
+    # Special tokens, and the -1 of no partner, stand for no text.
+    in_a, in_b = ([*tokens, ""] for tokens in (alignment.tokens_a, alignment.tokens_b))
+    has_text = [bool(in_a[a] or in_b[b]) for a, b in zip(links["a"], links["b"], strict=True)]
+    shown = links[(links["share"] > max(_LEAST_SHARE * total, 0)) & has_text][:_MOST_ROWS]
     rows = [("first", "second", "adds", "why")]
     for link in shown.itertuples():
         first, second = _token(alignment.tokens_a, link.a), _token(alignment.tokens_b, link.b)
-        why = "another role" if link.matched and first.lower() == second.lower() else "another word"
+        why = "another context" if link.matched and first.lower() == second.lower() else "another word"
         why = "no partner" if min(link.a, link.b) < 0 else why
         rows.append(
-            (first, second, f"{link.share:.3f}", f"{why:<13}{'#' * round(_BAR * link.share / total)}")
+            (first, second, f"{link.share:.3f}", f"{why:<16}{'#' * round(_BAR * link.share / total)}")
         )
     if len(shown) and (rest := total - shown["share"].sum()) >= 5e-4:
         rows.append(("(the rest)", "", f"{rest:.3f}", ""))
