@@ -63,3 +63,8 @@ def test_the_published_configs_avoid_what_is_known_to_fail():
     vectors = yaml.safe_load((configs / "paper.yaml").read_bytes())["paraphrase"]["vectors"]
     [glove] = (entry["file"] for entry in vectors if entry["name"] == "GloVe")
     assert glove["mirrors"][0]["checksum"] != glove["checksum"]  # the mirror's is another archive
+
+
+def test_what_transformers_needs_for_a_sentencepiece_model_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert {"protobuf", "sentencepiece"} <= {Requirement(need).name for need in project["dependencies"]}
