@@ -149,9 +149,10 @@ def test_explain_in_the_terminal(tiny_model):
 
 
 def test_explain_counts_special_tokens_with_the_rest(tiny_model):
-    options = ["--model", tiny_model, "--method=wmd", "--layer=2"]
-    head, _, *rows = lmgeom("explain", "york", "dog", *options).stdout.splitlines()
-    assert [row.split()[:2] for row in rows if "rest" not in row] == [["york", "dog"]]
+    options = ["--model", tiny_model, "--method=wmd"]
+    head, _, *rows = lmgeom("explain", "york", "new york city", *options).stdout.splitlines()
+    assert rows[-1].startswith("(the rest)")
+    assert not [row for row in rows if row.split()[:2] == ["·", "·"]]
     shares = [float(row.split()[2]) for row in rows]
     assert sum(shares) == pytest.approx(float(head.split()[1]), abs=2e-3)
 

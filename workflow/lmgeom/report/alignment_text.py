@@ -2,6 +2,8 @@
 
 from unicodedata import east_asian_width
 
+import numpy as np
+
 from lmgeom.paraphrase.alignment import Alignment
 
 _MOST_ROWS = 12
@@ -18,7 +20,7 @@ def alignment_text(alignment: Alignment) -> str:
     # Special tokens, and the -1 of no partner, stand for no text.
     in_a, in_b = ([*tokens, ""] for tokens in (alignment.tokens_a, alignment.tokens_b))
     has_text = [bool(in_a[a] or in_b[b]) for a, b in zip(links["a"], links["b"], strict=True)]
-    shown = links[(links["share"] > max(_LEAST_SHARE * total, 0)) & has_text][:_MOST_ROWS]
+    shown = links[(links["share"] > max(_LEAST_SHARE * total, 0)) & np.array(has_text, bool)][:_MOST_ROWS]
     rows = [("first", "second", "adds", "why")]
     for link in shown.itertuples():
         first, second = _token(alignment.tokens_a, link.a), _token(alignment.tokens_b, link.b)
