@@ -6,7 +6,7 @@ models:  # Hugging Face names or folders; list several to compare them
   - google-bert/bert-base-uncased
 shards: 2  # jobs per heavy stage: set it to your cores or more
 
-# Remove a section to skip its study. In place of {example: ...}, give a path such as
+# Remove a section to skip its study. For your own data, give a path such as
 # my/dev.tsv, or {url: ..., checksum: "sha256:..."}.
 paraphrase:
   datasets:  # columns: sentence1, sentence2, and label (0 or 1) or score

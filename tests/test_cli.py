@@ -4,10 +4,13 @@ import sys
 
 import pandas as pd
 import pytest
+import yaml
 from typer.testing import CliRunner
 
 from lmgeom import InputError, PairScorer
 from lmgeom.cli import app
+from lmgeom.pipeline.config import complete
+from lmgeom.pipeline.shared import from_example
 from tiny import EXAMPLE
 
 
@@ -62,6 +65,15 @@ def test_explain(tiny_model, tmp_path):
     )
     assert float(result.stdout) > 0
     assert (tmp_path / "pair.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_copied_example_is_what_its_config_reads(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lmgeom("init", "--example")
+    config = yaml.safe_load((tmp_path / "config.yaml").read_bytes())
+    assert config["entities"] == {"mentions": "example/mentions.tsv"}
+    (tmp_path / "example/mentions.tsv").write_text("edited")
+    assert [from_example(complete(config)[study]) for study in ("paraphrase", "entities")] == [True, False]
 
 
 def test_inputs_and_configs_are_never_overwritten(tmp_path):

@@ -1,6 +1,7 @@
 """The commands that run the whole workflow from an installed package."""
 
 import os
+import re
 import shutil
 import sys
 from itertools import groupby
@@ -20,7 +21,7 @@ app = typer.Typer()
 @app.command()
 def init(
     folder: Annotated[Path, typer.Argument(help="Created if need be.")] = Path(),
-    example: Annotated[bool, typer.Option("--example", help="Also copy the example's data, to try.")] = False,
+    example: Annotated[bool, typer.Option("--example", help="Copy the example's data to edit too.")] = False,
 ) -> None:
     """Write a commented config.yaml to edit."""
     target = folder / "config.yaml"
@@ -28,7 +29,8 @@ def init(
         if made.exists():
             raise InputError(f"{made} already exists, and was left as it is")
     folder.mkdir(parents=True, exist_ok=True)
-    target.write_bytes((ROOT / "config.yaml").read_bytes())
+    config = (ROOT / "config.yaml").read_bytes()
+    target.write_bytes(re.sub(rb"\{example: (\S+)\}", rb"example/\1", config) if example else config)
     if example:
         shutil.copytree(WORKFLOW / "example", folder / "example", copy_function=shutil.copyfile)
     print(f"Wrote {target}. Edit it, then run `lmgeom run --cores 2` in its folder.", file=sys.stderr)

@@ -1,7 +1,8 @@
 """Work that runs share: each result is filed under a digest of everything that it depends on."""
 
+import filecmp
 import re
-from os.path import exists
+from os.path import exists, isfile
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -166,7 +167,10 @@ def _paths(inputs: dict) -> list[str]:
 
 
 def from_example(section: Any) -> bool:
-    """Whether any source in a part of the config is the bundled example."""
+    """Whether any source in a part of the config is the bundled example, or an unchanged copy of it."""
+    if isinstance(section, str):
+        bundled = _EXAMPLE / Path(section).name
+        return isfile(bundled) and isfile(section) and filecmp.cmp(section, bundled, shallow=False)
     if isinstance(section, dict):
         return "example" in section or from_example(list(section.values()))
     return isinstance(section, list) and any(map(from_example, section))
