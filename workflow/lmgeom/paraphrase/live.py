@@ -86,9 +86,10 @@ class LiveModel:
         sizes = lengths * len(states) * self.model.width + lengths**2 * len(self.model.head_labels(depth))
         # Where pairs fall into many small chunks, each core takes its own from text to terms. No core
         # then waits for another, and encodings are used while they are in the cache.
-        chunks, least = [], 2 * MOST_WORKERS
-        if device.type == "cpu" and lengths[np.unique(pairs)].sum() > (least - 1) * _SMALL_CHUNK_TOKENS:
-            chunks = list(_chunks(sentences, pairs, sizes, _SMALL_CHUNK_TOKENS))
+        chunks, least, tokens = [], MOST_WORKERS // 2, lengths[np.unique(pairs)].sum()
+        if device.type == "cpu" and tokens > least * _SMALL_CHUNK_TOKENS:
+            even_count = MOST_WORKERS * np.ceil(tokens / (MOST_WORKERS * _SMALL_CHUNK_TOKENS))
+            chunks = list(_chunks(sentences, pairs, sizes, tokens / even_count))
         if len(chunks) >= least and MOST_WORKERS * max(chunk.values for chunk in chunks) <= _VALUES_AT_ONCE:
             results = map_on(device, lambda chunk: run(chunk, torch.get_num_threads()), chunks, self.threads)
         else:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
 from lmgeom.paraphrase.general.kernels import attention_gaps, order_terms
-from lmgeom.paraphrase.general.summary import AXES, EARLY, FIRST, LAST, LATE, UNIT, Summary
+from lmgeom.paraphrase.general.summary import AXES, EARLY, FIRST, LAST, LATE, UNIT, Summary, product
 
 _NO_LINK, _FULL_LINK = 0.25, 0.65  # the similarities between which a link's strength goes from 0 to 1
 _OTHER_WORD, _SAME_WORD = 0.4, 0.8  # likewise, the first state's cosine and how far a link explains a token
@@ -41,7 +41,7 @@ class Links(NamedTuple):
     @classmethod
     def between(cls, first: Summary, second: Summary) -> "Links":
         x, y = (summary.states * np.float32(1 / UNIT) for summary in (first, second))
-        cosines = x @ y.transpose(0, 2, 1)
+        cosines = product(x, y.transpose(0, 2, 1))
         similarity = (cosines[FIRST] + cosines[LATE]) / 2
         gain = similarity - _NO_LINK
         gain[1:, 1:] += _NEIGHBOURS * cosines[FIRST, :-1, :-1]

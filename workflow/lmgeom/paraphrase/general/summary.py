@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import torch
 
 FIRST, EARLY, LATE, LAST = range(4)  # the hidden states that are read: 0, one and two thirds up, the last
 AXES = 64  # principal axes kept of each hidden state
@@ -45,7 +46,7 @@ class Summary(NamedTuple):
         return cls(
             (unit(vector) / np.sqrt(2 * basis.spread)).astype(np.float32),
             _fixed_point(directions),
-            np.ascontiguousarray((directions @ basis.axes).transpose(1, 0, 2)),
+            np.ascontiguousarray(product(directions, basis.axes).transpose(1, 0, 2)),
             lengths / max(lengths.mean(), 1e-9),
             np.ascontiguousarray(_fixed_point(np.sqrt(attention)).transpose(1, 2, 0)),
         )
@@ -57,6 +58,11 @@ class Summary(NamedTuple):
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def product(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """By torch, which keeps to a worker's share of the cores. NumPy's threads would crowd the others."""
+    return (torch.from_numpy(first).float() @ torch.from_numpy(second).float()).numpy()
 
 
 def _fixed_point(values: np.ndarray) -> np.ndarray:
