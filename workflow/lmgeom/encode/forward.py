@@ -110,7 +110,7 @@ def batch_by_length(lengths: np.ndarray, budget: int, padding: int) -> list[np.n
     while end:
         longest = int(ordered[end - 1])
         fitting = ordered[max(0, end - max(1, budget // longest)) : end]
-        start = end - np.count_nonzero(np.cumsum(longest - fitting[::-1]) <= padding)
+        start = end - int(np.sum(np.cumsum(longest - fitting[::-1]) <= padding))
         batches.append(order[start:end])
         end = start
     return batches[::-1]
