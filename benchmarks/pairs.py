@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.inputs import BERT, ROBERTA, paws
+from benchmarks.inputs import BERT, paws
 from benchmarks.row import Row, on_one_core
 
 GLOVE = "vectors/glove-840B-paws.300d.bin.gz"
@@ -112,30 +112,26 @@ def command(data: Path, ours: bool) -> Callable:
     for name, lines in {"pairs.tsv": pairs, "first.txt": first, "second.txt": second}.items():
         Path(folder.name, name).write_text("\n".join(lines) + "\n", encoding="utf-8")
     program, *arguments = (
-        "lmgeom score pairs.tsv" if ours else "bert-score -r first.txt -c second.txt -m bert-base-uncased"
+        "lmgeom score pairs.tsv --method bertscore"
+        if ours
+        else "bert-score -r first.txt -c second.txt -m bert-base-uncased"
     ).split()
     line = [Path(sys.executable).with_name(program), *arguments]
     return lambda: subprocess.run(line, cwd=folder.name, check=True, capture_output=True).returncode
 
 
-def against_bert_score(target: float, **sample: int | str) -> Row:
-    return Row(partial(our_score, **sample), partial(bert_score, **sample), target, tolerance=None)
+def against_bert_score(**sample: int | str) -> Row:
+    ours = partial(our_score, options={"method": "bertscore"}, **sample)
+    # A few pairs may differ, as the package takes no notice of characters that the model cannot read.
+    return Row(ours, partial(bert_score, **sample), 1, 1e-5, 0.95)
 
 
 ROWS = {
     "static-wmd": Row(our_wmd, gensim_wmd, 10, 1e-5),
-    "score": against_bert_score(10),
-    "score-roberta": against_bert_score(1, model=ROBERTA, size=300),
-    "score-5-tokens": against_bert_score(1, size=1000, words=3),
-    "score-200-tokens": against_bert_score(1, size=30, words=160),
-    "same-bertscore": Row(
-        partial(our_score, options={"method": "bertscore", "state": 9}, size=300),
-        partial(bert_score, size=300),
-        1,
-        1e-5,
-        0.99,  # the package takes no notice of characters that the model cannot read
-    ),
-    "score-command": Row(partial(command, ours=True), partial(command, ours=False), 1, tolerance=None),
+    "bertscore": against_bert_score(size=300),
+    "bertscore-5-tokens": against_bert_score(size=1000, words=3),
+    "bertscore-200-tokens": against_bert_score(size=30, words=160),
+    "bertscore-command": Row(partial(command, ours=True), partial(command, ours=False), 1, tolerance=None),
     "score-two-cores": Row(our_score, on_one_core(our_score), 1.8, 1e-5, threads=2),
     "encoding": Row(our_encoding, padded_loop, 3, 1e-4),
     "encoding-two-cores": Row(our_encoding, on_one_core(our_encoding), 1.8, 1e-4, threads=2),

@@ -53,7 +53,7 @@ class StaticVectors:
             )
             if count := sum(map(bool, map(_CONTENT.search, absent))):
                 missing[chunk] = count
-        unread = np.array([sum(missing.get(chunk, 0) for chunk in text) for text in chunks], np.int32)
+        unread = np.array([sum(filter(None, map(missing.get, text))) for text in chunks], np.int32)
         reasons = {
             text: NO_KNOWN_WORD  # its punctuation alone would make it equal to any other such text
             for text in np.flatnonzero(unread).tolist()
