@@ -91,6 +91,7 @@ def test_the_best_head_is_marked_and_any_is_pinned_by_click_or_key(page):
     star = heads.locator(".chart").first.locator(".point")
     assert spot(star) == pytest.approx(spot(cells, 5 / 6, 0.25), abs=3)
     point_at(page, cells, 0.1, 0.75)
+    expect(heads.locator(".hovertext")).to_contain_text("Head 1/1")  # Plotly follows the pointer with a lag
     page.mouse.click(*spot(cells, 0.1, 0.75))
     expect(status).to_have_text("Head 1/1 is pinned: 0.5600 at α 0.9.")
     point_at(page, cells, 0.5, 0.25)
