@@ -11,7 +11,7 @@ run: .venv/installed  ## both studies on the bundled example
 	@$(BIN)/lmgeom run --cores $(CORES)
 
 test: lint  ## linters, types, unit tests and the real workflow on a small config
-	$(BIN)/pytest -rfEs
+	$(BIN)/pytest -rfEs --numprocesses 2 --dist loadfile
 
 test-conda: .venv/installed $(TRIALS)/conda $(TRIALS)/bare  ## --use-conda gives the tables that pip gives
 	$(TRIAL) tests/cluster/check_conda.py
