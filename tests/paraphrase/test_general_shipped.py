@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 
 from lmgeom import PairScorer
 from lmgeom.paraphrase.general.contrasts import read_contrasts
@@ -91,3 +92,10 @@ def test_the_fitting_data_leaves_out_what_it_must(tmp_path):
     assert not written.str.contains(
         r"flight|florida|new york|drug|medicine|harmless|is safe|[{}]", case=False
     ).any()
+
+
+def test_a_callers_autocast_changes_nothing(scorer):
+    pair = ["The dog bit the man."], ["The man bit the dog."]
+    with torch.autocast("cpu"):
+        found = scorer.score(*pair)
+    assert found == scorer.score(*pair)

@@ -8,6 +8,7 @@ import torch
 from torch.nn.functional import relu
 
 from lmgeom.paraphrase.general.evidence import Evidence
+from lmgeom.paraphrase.general.summary import multiply
 
 LEXICAL, CONFLICT = 0.8, 0.75  # the most that missing words, and a conflict of meaning, add to a distance
 OFFSET = 0.1  # log-odds are linear in the logarithm of the distance plus this
@@ -69,7 +70,7 @@ def conflict(
     """
 
     def layer(name: str, inputs: torch.Tensor) -> torch.Tensor:
-        return (inputs @ (drop(weights[name]) if name.endswith("1") else weights[name])).add_(
+        return multiply(inputs, drop(weights[name]) if name.endswith("1") else weights[name]).add_(
             weights[f"{name} bias"]
         )
 

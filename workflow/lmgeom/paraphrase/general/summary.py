@@ -62,7 +62,12 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 def product(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """By torch, which keeps to a worker's share of the cores. NumPy's threads would crowd the others."""
-    return (torch.from_numpy(first).float() @ torch.from_numpy(second).float()).numpy()
+    return multiply(torch.from_numpy(first).float(), torch.from_numpy(second).float()).numpy()
+
+
+def multiply(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
+    with torch.autocast("cpu", enabled=False):  # a caller's would round it to 16 bits
+        return first @ second
 
 
 def _fixed_point(values: np.ndarray) -> np.ndarray:
