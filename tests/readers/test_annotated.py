@@ -122,6 +122,13 @@ def test_spans_linked_to_nothing_form_no_entity(tmp_path):
         assert dropped["mention: linked to no entity"] == 2
 
 
+@pytest.mark.parametrize("mark", ["<nil>", "--nme--", "Quantity"])
+def test_marks_for_no_entity_count_in_any_case(tmp_path, mark):
+    spans = [{"start": 0, "end": 4, "kb_id": "Rome"}, {"start": 8, "end": 11, "kb_id": mark}]
+    links, _ = read(tmp_path, json.dumps({"text": "Rome is old.", "spans": spans}))
+    assert links["entity"].dropna().tolist() == ["Rome"]
+
+
 def test_a_table_in_json_lines_is_still_a_table(tmp_path):
     row = {"text": "In Rome", "mention": "Rome", "entity": "Rome", "spans": [[0, 2, "x"]]}
     (tmp_path / "m.jsonl").write_text(json.dumps(row))

@@ -13,7 +13,7 @@ from lmgeom.readers.lines import read_lines
 
 LISTS = ("spans", "labels", "entities", "ents", "mentions", "label")
 _IDS = ("entity_id", "kb_id", "wikidata_id", "entity")
-_UNLINKED = {*NO_ENTITY, "", "-1", "Unknown", "unknown", "UNKNOWN", "QUANTITY"}
+_UNLINKED = {"", "-1", "<nil>", "--nme--", "unknown", "quantity"}  # in any case
 
 
 def read_span_lists(path: StrPath, dropped: Counter[str]) -> Iterator[Annotated]:
@@ -27,7 +27,7 @@ def read_span_lists(path: StrPath, dropped: Counter[str]) -> Iterator[Annotated]
     names: dict[str, str] = {}
     for (_, _, span), (start, end) in zip(listed, checked(given), strict=True):
         span.update(start=start, end=end)
-        if (name := _field(span, "name")) not in _UNLINKED:
+        if not _is_unlinked(name := _field(span, "name")):
             names.setdefault(_field(span, *_IDS), name)
     annotated = (
         Annotated(text, [_mention(text, span, has_ids, names) for span in _outermost(spans, dropped)])
@@ -86,6 +86,10 @@ def _outermost(spans: list[dict], dropped: Counter[str]) -> list[dict]:
     return kept
 
 
+def _is_unlinked(name: str) -> bool:
+    return name in NO_ENTITY or name.lower() in _UNLINKED
+
+
 def _mention(text: str, span: dict, has_ids: bool, names: dict[str, str]) -> Mention:
     entity = _field(span, *_IDS) if has_ids else _field(span, "label")
     types = span.get("type") or (has_ids and span.get("label")) or []
@@ -93,7 +97,7 @@ def _mention(text: str, span: dict, has_ids: bool, names: dict[str, str]) -> Men
     start, end = span["start"], span["end"]
     if entity in ("DATE", "DATETIME") or not DATE_TYPES.isdisjoint(map(str.lower, types)):
         return Mention(start, end, text[start:end].strip(), types, DATE)
-    if entity in _UNLINKED:
+    if _is_unlinked(entity):
         return Mention(start, end, None)
     if has_ids and names.get(entity, entity) != entity:
         entity = f"{names[entity]} ({entity})"
