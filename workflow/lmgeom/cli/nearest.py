@@ -8,7 +8,6 @@ import typer
 
 from lmgeom.cli.options import Device, Model, Output, Precision, Revision, emit
 from lmgeom.cli.scorers import Cased, Method, Options, Scorer, Vectors, given_choices, open_scorer, tell
-from lmgeom.errors import InputError
 from lmgeom.outputs import check_outputs
 
 app = typer.Typer()
@@ -36,15 +35,13 @@ def nearest(
     import numpy as np
     import pandas as pd
 
-    from lmgeom.readers.lines import source_name
-    from lmgeom.readers.parallel import read_texts
+    from lmgeom.readers.parallel import read_texts, require_texts
 
     check_outputs([output], [texts, queries, scorer, vectors])
     known = read_texts(texts)
     asked = read_texts(queries) if queries and queries != texts else known
-    if not (known and asked):
-        empty = queries if queries and known else texts
-        raise InputError(f"{source_name(empty)} is empty. Check the step that wrote it.")
+    require_texts(known, texts)
+    require_texts(asked, queries or texts)
     choices = given_choices(option, method=method, revision=revision, cased=cased)
     chosen = open_scorer(
         scorer, choices, output, model=model, vectors=vectors, device=device, precision=precision

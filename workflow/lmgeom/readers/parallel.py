@@ -22,13 +22,17 @@ def read_texts(path: StrPath) -> list[str]:
     return lines
 
 
+def require_texts(texts: list[str], path: StrPath) -> None:
+    if not texts:
+        raise InputError(f"{source_name(path)} is empty. Check the step that wrote it.")
+
+
 def read_parallel(paths: Sequence[StrPath]) -> pd.DataFrame:
     """As `read_pairs`: every text with its first reference, then every text with its second, and so on."""
     if sum(map(is_standard_stream, paths)) > 1:
         raise InputError("only one of the files can be standard input")
     texts, *references = map(read_texts, paths)
-    if not texts:
-        raise InputError(f"{source_name(paths[0])} is empty. Check the step that wrote it.")
+    require_texts(texts, paths[0])
     for path, lines in zip(paths[1:], references, strict=True):
         if len(lines) != len(texts):
             raise InputError(
