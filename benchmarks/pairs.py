@@ -121,9 +121,14 @@ def command(data: Path, ours: bool) -> Callable:
 
 
 def against_bert_score(**sample: int | str) -> Row:
-    ours = partial(our_score, options={"method": "bertscore"}, **sample)
-    # A few pairs may differ, as the package takes no notice of characters that the model cannot read.
-    return Row(ours, partial(bert_score, **sample), 1, 1e-5, 0.95)
+    def compared(side: Callable, data: Path) -> Callable:
+        """All pairs are timed, but the package takes no notice of characters that the model cannot read."""
+        work = side(data, **sample)
+        is_ascii = [(a + b).isascii() for a, b in zip(*paws(data, **sample), strict=True)]
+        return lambda: work()[is_ascii]
+
+    ours = partial(our_score, options={"method": "bertscore"})
+    return Row(partial(compared, ours), partial(compared, bert_score), 1, 1e-5)
 
 
 ROWS = {

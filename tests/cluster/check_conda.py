@@ -23,5 +23,5 @@ def test_conda_gives_the_tables_that_pip_gives(undisturbed, trials, tmp_path):
     config, expected = undisturbed
     succeed(tmp_path, config, "--use-conda", python=trials / "bare" / "bin" / "python")
     versions = json.loads((tmp_path / "results/run/paraphrase/provenance.json").read_bytes())["versions"]
-    assert "3.12." in versions["python"]
+    assert [found[:4] for found in versions["python"].split(", ")] == ["3.11", "3.12"]  # one for each env
     assert_same_tables(tables(tmp_path), expected)
